@@ -1,0 +1,55 @@
+"""What every test may rely on: private places for state, and the real weights."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hypothesis import settings
+
+from photosorter.features import NETWORK, weights
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Downloaded once for all runs, to where the app itself keeps them.
+MODELS = Path(
+    os.environ.setdefault(
+        "PHOTOSORTER_MODELS", str(platformdirs.user_data_path("photosorter", False) / "models")
+    )
+)
+SHARED_PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "photos"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_places(tmp_path_factory, monkeypatch):
+    """No test sees the catalogue, cache or preferences of whoever runs it."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PHOTOSORTER_CATALOG", str(home / "catalogue.db"))
+    monkeypatch.setenv("PHOTOSORTER_CACHE", str(home / "cache"))
+    monkeypatch.setenv("PHOTOSORTER_CONFIG", str(home / "config"))
+
+
+@pytest.fixture(scope="session")
+def shared_photos():
+    if not SHARED_PHOTOS.is_dir():
+        pytest.skip("needs real photos in ../shared/photos")
+    return SHARED_PHOTOS
+
+
+@pytest.fixture(scope="session")
+def tensors_of():
+    """A method's real weights."""
+    return lambda method: weights.read(method.weights, MODELS, lambda done, total: None)
+
+
+@pytest.fixture(scope="session")
+def compiled_network(tensors_of):
+    return NETWORK.compile(tensors_of(NETWORK))
+
+
+@pytest.fixture(scope="session")
+def network(compiled_network):
+    """The default method's `Encoder`."""
+    return NETWORK.load(compiled_network)
