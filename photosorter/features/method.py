@@ -57,3 +57,5 @@ class Method:
     weights: Weights | None = None
     compile: Callable[[dict[str, NDArray[np.float32]]], bytes] | None = None
     fitting: Fitting | None = None
+    logistic_c: float | None = None
+    """If set, `evaluate` by default uses logistic regression with this C, on the raw vectors."""
