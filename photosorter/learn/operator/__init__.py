@@ -1,0 +1,1 @@
+"""Window operators: learned local transforms, of pixels or of patch descriptors."""
