@@ -1,1 +1,1 @@
-"""."""
+"""The catalogue and the cache: all SQL."""

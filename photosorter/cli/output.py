@@ -1,0 +1,61 @@
+"""What a command hands back, and how it shows progress."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from photosorter.library.progress import Progress, Stage
+
+TITLES = {
+    Stage.FINDING: "Finding photos",
+    Stage.DOWNLOADING: "Downloading the model",
+    Stage.FITTING: "Learning the codebook",
+    Stage.ANALYSING: "Analysing",
+    Stage.LOOKING_CLOSER: "Looking closer",
+    Stage.FINDING_SUBJECTS: "Finding subjects",
+    Stage.EXPORTING: "Exporting",
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    data: dict[str, object]
+    """Printed with --json."""
+    text: str
+    """Printed for people."""
+
+
+@contextmanager
+def stages() -> Iterator[Progress]:
+    """A bar for each stage of the library's work, on a terminal only."""
+    with _bars() as show:
+        yield lambda stage, done, total: show(TITLES[stage], done, total)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    with _bars() as show:
+        yield lambda done, total: show(title, done, total)
+
+
+@contextmanager
+def _bars() -> Iterator[Callable[[str, int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda title, done, total: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(leave=False, unit="", dynamic_ncols=True, delay=0.2) as bar:
+
+        def show(title: str, done: int, total: int) -> None:
+            if (title, total or None) != (bar.desc, bar.total):
+                bar.desc, bar.total, bar.unit_scale = title, total or None, total > 10**6
+                bar.reset()
+            bar.update(done - bar.n)
+
+        yield show
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

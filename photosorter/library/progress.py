@@ -1,0 +1,25 @@
+"""How long work reports on itself."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+
+class Stage(Enum):
+    FINDING = auto()
+    DOWNLOADING = auto()
+    FITTING = auto()
+    ANALYSING = auto()
+    LOOKING_CLOSER = auto()
+    FINDING_SUBJECTS = auto()
+    EXPORTING = auto()
+
+
+Progress = Callable[[Stage, int, int], None]
+"""Told the stage, how much is done, and how much there is (0 if unknown).
+
+It pauses the work by blocking, and stops it by raising `Cancelled`.
+"""
+
+
+def quietly(stage: Stage, done: int, total: int) -> None:
+    """The `Progress` of a caller that does not ask."""

@@ -1,0 +1,156 @@
+"""The cache: whatever can be made again from the photos. It may vanish at any moment."""
+
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from photosorter.photos.find import CACHE_MARKER
+from photosorter.store.database import SIDE_FILES, Damaged, Database
+from photosorter.store.records import Finding, Traits
+
+T = TypeVar("T")
+
+FILE_NAME = "cache-1.db"
+# Thumbnails and vectors have tables of their own, so that reading one never pages in the other.
+TABLES = (
+    """files (path BLOB PRIMARY KEY, size INTEGER, mtime_ns INTEGER, ctime_ns INTEGER,
+        digest BLOB, problem TEXT) WITHOUT ROWID""",
+    """traits (digest BLOB PRIMARY KEY, width INTEGER, height INTEGER, taken REAL,
+        sharpness REAL, fingerprint BLOB, sketch BLOB) WITHOUT ROWID""",
+    "thumbnails (digest BLOB PRIMARY KEY, jpeg BLOB)",
+    "vectors (method TEXT, digest BLOB, vector BLOB, PRIMARY KEY (method, digest))",
+    "states (name TEXT PRIMARY KEY, photos INTEGER, checksum INTEGER, state BLOB)",
+)
+BATCH = 500
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.generation = 0
+        """Goes up whenever the contents were lost, which calls for another scan."""
+        self._database = Database(folder / FILE_NAME, durable=False)
+        self._ready = False
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.folder.glob(f"{FILE_NAME}*"))
+
+    def clear(self) -> None:
+        with self._lock:
+            self._database.close()
+            for ending in (*SIDE_FILES, ""):
+                Path(f"{self._database.path}{ending}").unlink(missing_ok=True)
+            self._ready = False
+            self.generation += 1
+
+    def files_under(self, root: str) -> list[Any]:
+        """Rows of path (bytes), size, mtime_ns, ctime_ns, digest, problem, and four traits."""
+        prefix = os.fsencode(os.path.join(root, ""))
+        return self._read(
+            """SELECT files.*, width, height, taken, sharpness
+            FROM files LEFT JOIN traits USING (digest) WHERE path >= ? AND path < ?""",
+            prefix,
+            prefix[:-1] + bytes([prefix[-1] + 1]),
+        )
+
+    def forget_files(self, paths: Iterable[str]) -> None:
+        rows = [(os.fsencode(path),) for path in paths]
+        self._use(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows), write=True)
+
+    def save(self, method: str, findings: Sequence[Finding]) -> None:
+        def insert(db: sqlite3.Connection) -> None:
+            for each in findings:
+                _put(db, "files", os.fsencode(each.path), *each[1:6])
+                if each.traits:
+                    _put(db, "traits", each.digest, *each.traits)
+                    _put(db, "thumbnails", each.digest, each.thumbnail)
+                    _put(db, "vectors", method, each.digest, each.vector)
+
+        self._use(insert, write=True)
+
+    def traits(self, digest: bytes) -> Traits | None:
+        rows = self._read("SELECT * FROM traits WHERE digest = ?", digest)
+        return Traits(*rows[0][1:]) if rows else None
+
+    def with_fingerprints(self, fingerprints: Sequence[bytes]) -> list[tuple[bytes, bytes]]:
+        """Pairs of fingerprint and digest."""
+        wanted = set(fingerprints)
+        return [row for row in self._read("SELECT fingerprint, digest FROM traits") if row[0] in wanted]
+
+    def sketches(self) -> dict[bytes, bytes]:
+        return dict(self._read("SELECT digest, sketch FROM traits"))
+
+    def thumbnail(self, digest: bytes) -> bytes | None:
+        rows = self._read("SELECT jpeg FROM thumbnails WHERE digest = ?", digest)
+        return rows[0][0] if rows else None
+
+    def encoded(self, method: str) -> set[bytes]:
+        return {row[0] for row in self._read("SELECT digest FROM vectors WHERE method = ?", method)}
+
+    def vectors(self, method: str, digests: Sequence[bytes]) -> dict[bytes, bytes]:
+        """At most `BATCH` at a time."""
+        marks = ", ".join("?" * len(digests))
+        sql = f"SELECT digest, vector FROM vectors WHERE method = ? AND digest IN ({marks})"
+        return dict(self._read(sql, method, *digests))
+
+    def save_vector(self, method: str, digest: bytes, vector: bytes) -> None:
+        self._use(lambda db: _put(db, "vectors", method, digest, vector), write=True)
+
+    def forget_vectors(self, method: str) -> None:
+        sql = "DELETE FROM vectors WHERE method = ?"
+        self._use(lambda db: db.execute(sql, (method,)), write=True)
+
+    def state(self, name: str) -> tuple[bytes, int] | None:
+        """A compiled network or something fitted, and how many photos there were to fit it on."""
+        for photos, checksum, state in self._read(
+            "SELECT photos, checksum, state FROM states WHERE name = ?", name
+        ):
+            if zlib.crc32(state) == checksum:
+                return state, photos
+        return None
+
+    def save_state(self, name: str, state: bytes, photos: int = 0) -> None:
+        checksum = zlib.crc32(state)
+        self._use(lambda db: _put(db, "states", name, photos, checksum, state), write=True)
+
+    def _read(self, sql: str, *values: object) -> list[Any]:
+        return self._use(lambda db: db.execute(sql, values).fetchall(), write=False)
+
+    def _use(self, work: Callable[[sqlite3.Connection], T], *, write: bool) -> T:
+        def attempt() -> T:
+            self._create()
+            with self._database.transaction(write=write) as db:
+                return work(db)
+
+        if self._ready and not self._database.path.exists():
+            self.clear()
+        try:
+            return attempt()
+        except Damaged:
+            self.clear()
+            return attempt()
+
+    def _create(self) -> None:
+        with self._lock:
+            if self._ready:
+                return
+            self._database.use_write_ahead_log()
+            with self._database.connection() as db:
+                for table in TABLES:
+                    db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+            # In a folder that holds other things too, the marker would hide them from backups.
+            if all(name.startswith((FILE_NAME, "decoding")) for name in os.listdir(self.folder)):
+                (self.folder / CACHE_MARKER).write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+            self._ready = True
+
+
+def _put(db: sqlite3.Connection, table: str, *values: object) -> None:
+    db.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})", values)

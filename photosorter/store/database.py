@@ -1,0 +1,100 @@
+"""A private SQLite file that many threads and processes use at once."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from photosorter.errors import PhotoSorterError
+
+WAIT_SECONDS = 60
+SIDE_FILES = ("-wal", "-shm", "-journal")
+
+
+class Damaged(PhotoSorterError):
+    """The file is not, or is no longer, a sound database."""
+
+
+def create_private(path: Path) -> None:
+    """SQLite gives its side files the permissions of the main file."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)
+
+
+class Database:
+    def __init__(self, path: Path, *, durable: bool) -> None:
+        self.path = path
+        self._durable = durable
+        self._idle: deque[sqlite3.Connection] = deque()
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """A connection that no other thread is using."""
+        try:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            idle = self._idle
+            try:
+                yield connection
+            finally:
+                if idle is self._idle:
+                    idle.append(connection)
+                else:
+                    connection.close()
+        except sqlite3.DatabaseError as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise Damaged(f"{self.path} is damaged: {error}.") from error
+            if isinstance(error, sqlite3.OperationalError):
+                raise PhotoSorterError(f"Could not use {self.path}: {error}.") from error
+            raise
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
+        with self.connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield connection
+
+    def use_write_ahead_log(self) -> None:
+        """Readers then never wait for a writer. SQLite's busy timeout does not cover the switch."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        with self.connection() as connection:
+            while True:
+                try:
+                    connection.execute("PRAGMA journal_mode = WAL")
+                    return
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
+
+    def copy_to(self, target: Path) -> None:
+        create_private(target)
+        with self.connection() as source, closing(sqlite3.connect(target)) as copy:
+            source.backup(copy)
+
+    def close(self) -> None:
+        """Connections in use are closed as they come back. Later use opens new ones."""
+        idle, self._idle = self._idle, deque()
+        while idle:
+            idle.pop().close()
+
+    def _connect(self) -> sqlite3.Connection:
+        try:
+            create_private(self.path)
+        except OSError as error:
+            raise PhotoSorterError(f"Could not create {self.path}: {error.strerror}.") from error
+        connection = sqlite3.connect(
+            self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        try:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection

@@ -1,0 +1,84 @@
+"""What the stores take and give."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+
+@dataclass(frozen=True)
+class Album:
+    id: int
+    name: str
+    particular: bool = False
+    """The owner says that it holds one particular pet, not a kind."""
+    strictness: float = 0.0
+    """From -1, looser, to 1, stricter."""
+    deleted: bool = False
+    """A deleted album keeps its answers, so that deleting can be undone."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    """All that the owner has said about one photo. The methods are the ways to answer."""
+
+    yes: frozenset[int] = frozenset()
+    no: frozenset[int] = frozenset()
+    chosen_among: int = 0
+    """The newest album's id when the owner last chose exactly its albums; 0 if they never did.
+
+    That choice implies no to the other albums up to this id, and hints at no for later ones.
+    """
+    never_share: bool = False
+
+    def exactly(self, albums: frozenset[int], newest: int) -> Self:
+        return replace(self, yes=albums, no=self.no - albums, chosen_among=newest)
+
+    def also(self, album: int) -> Self:
+        return replace(self, yes=self.yes | {album}, no=self.no - {album})
+
+    def not_in(self, albums: frozenset[int]) -> Self:
+        return replace(self, yes=self.yes - albums, no=self.no | albums)
+
+    def toggled(self, album: int, newest: int) -> Self:
+        """A first album is a choice, a second one is added, and the same one is taken back."""
+        if album in self.yes:
+            return replace(self, yes=self.yes - {album})
+        return self.also(album) if self.yes else self.exactly(frozenset({album}), newest)
+
+    def cleared(self) -> Self:
+        return type(self)(never_share=self.never_share)
+
+
+class Known(NamedTuple):
+    """A photo that the catalogue has heard of, under one of its digests."""
+
+    digest: bytes
+    photo: int
+    path: str
+    fingerprint: bytes | None
+    wants_picture: bool
+
+
+class Traits(NamedTuple):
+    """What a scan learns about a photo, whatever the feature method."""
+
+    width: int
+    height: int
+    taken: float | None
+    """The camera's clock, as seconds since 1970 as if it were UTC."""
+    sharpness: float
+    fingerprint: bytes
+    sketch: bytes
+
+
+class Finding(NamedTuple):
+    """One file after a scan looked at it. A photo that was known already has only a digest."""
+
+    path: str
+    size: int
+    mtime_ns: int
+    ctime_ns: int
+    digest: bytes | None
+    problem: str | None = None
+    traits: Traits | None = None
+    thumbnail: bytes | None = None
+    vector: bytes | None = None

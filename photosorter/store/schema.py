@@ -1,0 +1,91 @@
+"""The catalogue's format, and the steps that bring any earlier one up to date."""
+
+from collections.abc import Sequence
+
+from photosorter.errors import PhotoSorterError
+from photosorter.store.database import Damaged, Database
+
+APPLICATION_ID = int.from_bytes(b"PhSo")
+
+# Step n turns format n into format n + 1. A released step never changes: add another.
+MIGRATIONS: Sequence[Sequence[str]] = (
+    (
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        """CREATE TABLE albums (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            particular INTEGER NOT NULL DEFAULT 0,
+            strictness REAL NOT NULL DEFAULT 0,
+            deleted INTEGER NOT NULL DEFAULT 0)""",
+        """CREATE TABLE photos (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path BLOB NOT NULL,
+            fingerprint BLOB,
+            chosen_among INTEGER NOT NULL DEFAULT 0,
+            never_share INTEGER NOT NULL DEFAULT 0)""",
+        """CREATE TABLE digests (
+            digest BLOB PRIMARY KEY,
+            photo INTEGER NOT NULL REFERENCES photos) WITHOUT ROWID""",
+        "CREATE INDEX digests_by_photo ON digests (photo)",
+        """CREATE TABLE answers (
+            photo INTEGER NOT NULL REFERENCES photos,
+            album INTEGER NOT NULL REFERENCES albums,
+            yes INTEGER NOT NULL,
+            PRIMARY KEY (photo, album)) WITHOUT ROWID""",
+        "CREATE TABLE pictures (photo INTEGER PRIMARY KEY REFERENCES photos, jpeg BLOB NOT NULL)",
+        """CREATE TABLE strokes (
+            album INTEGER NOT NULL REFERENCES albums,
+            photo INTEGER NOT NULL REFERENCES photos,
+            strokes TEXT NOT NULL,
+            PRIMARY KEY (album, photo))""",
+        """CREATE TABLE copies (
+            destination TEXT NOT NULL,
+            path TEXT NOT NULL,
+            album INTEGER NOT NULL REFERENCES albums,
+            photo INTEGER REFERENCES photos,
+            recipe TEXT NOT NULL,
+            digest BLOB NOT NULL,
+            size INTEGER NOT NULL,
+            mtime_ns INTEGER NOT NULL,
+            UNIQUE (destination, path, digest))""",
+        """CREATE TABLE sent (
+            album INTEGER NOT NULL REFERENCES albums,
+            photo INTEGER NOT NULL REFERENCES photos,
+            PRIMARY KEY (album, photo)) WITHOUT ROWID""",
+        "INSERT INTO albums (name) VALUES ('Cats'), ('Dogs')",
+    ),
+)
+
+
+def version_of(database: Database) -> int:
+    """The format of a sound catalogue that this program can use; 0 for a new one."""
+    with database.transaction(write=False) as db:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        if tables and not ours:
+            raise PhotoSorterError(f"{database.path} is not a Photo Sorter catalogue.")
+        if version > len(MIGRATIONS):
+            raise PhotoSorterError(
+                f"{database.path} was made by a newer Photo Sorter (format {version}). "
+                "Update Photo Sorter to open it."
+            )
+        # Only the small tables, so that opening stays quick. Damage elsewhere shows on use.
+        for table in tables & {"albums", "answers", "digests", "photos"}:
+            if db.execute(f"PRAGMA quick_check({table})").fetchone()[0] != "ok":
+                raise Damaged(f"{database.path} is damaged.")
+    return version
+
+
+def bring_up_to_date(database: Database, version: int) -> None:
+    database.use_write_ahead_log()
+    if version == len(MIGRATIONS):
+        return
+    if version:
+        database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}"))
+    with database.transaction() as db:
+        # Read again under the lock: another process may have got here first.
+        for step in MIGRATIONS[db.execute("PRAGMA user_version").fetchone()[0] :]:
+            for statement in step:
+                db.execute(statement)
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
