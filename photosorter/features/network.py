@@ -20,7 +20,7 @@ def load(compiled: bytes) -> Encoder:
 
 NETWORK = Method(
     name="network",
-    version=1,
+    version=2,
     side=320,
     dtype=DTYPE,
     parts=PARTS,
