@@ -1,0 +1,119 @@
+"""The formats that Pillow opens, with a faster path for the pixels of ordinary JPEGs."""
+
+import io
+import warnings
+
+import numpy as np
+import simplejpeg
+from PIL import Image
+
+from photosorter.photos.colour import ADOBE_RGB
+from photosorter.photos.limits import MAX_PIXELS, check_size
+from photosorter.photos.pixels import Pixels, Wanted, bands
+from photosorter.photos.read import Unreadable
+from photosorter.photos.source import Source
+from photosorter.photos.tags import read_tags
+
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+# Pillow warns of odd tags, which are nothing that the owner could act on.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+_END_OF_JPEG = b"\xff\xd9"
+_MISSING = 128  # the grey that libjpeg shows where the data ran out
+_MOST_MISSING = 0.95  # less than the rest of a picture is no use to anyone
+
+
+def open_image(data: bytes, kind: str) -> Image.Image:
+    """Read only the header, with only the one decoder that the signature calls for."""
+    image = Image.open(io.BytesIO(data), formats=[kind])
+    check_size(image.size, kind)
+    return image
+
+
+def open_bitmap(image: Image.Image, wanted: Wanted) -> Source:
+    # A PNG's tags may follow its pixels, and Pillow turns a TIFF as it loads it, so for these
+    # the header does not say what is left to do.
+    tags = read_tags(lambda: _exif_without_loading(image))
+    return Source(
+        size=image.size,
+        load=lambda: flatten(image, wanted),
+        working_pixels=image.width * image.height,
+        orientation=1 if image.format == "TIFF" else tags.orientation,
+        profile=image.info.get("icc_profile"),
+        taken=tags.taken,
+    )
+
+
+def open_jpeg(data: bytes, wanted: Wanted) -> Source:
+    image = open_image(data, "JPEG")
+    tags = read_tags(image.getexif)
+    # A progressive file's every coefficient is held, however small the result.
+    scale = 1 if "progressive" in image.info else min(1, wanted.most / max(image.size))
+    return Source(
+        size=image.size,
+        load=lambda: _jpeg_pixels(data, image, wanted),
+        working_pixels=int(image.width * image.height * scale**2),
+        orientation=tags.orientation,
+        profile=image.info.get("icc_profile") or (ADOBE_RGB if tags.adobe_rgb else None),
+        taken=tags.taken,
+    )
+
+
+def flatten(image: Image.Image, wanted: Wanted) -> Pixels:
+    """8-bit RGB on white, or CMYK, reduced band by band so that no second full copy is held."""
+    image.load()
+    width, height = image.size
+    # Stopping at twice the size leaves the last step to a better filter.
+    step = max(1, max(image.size) // (2 * wanted.most))
+    channels = 4 if image.mode == "CMYK" else 3
+    pixels = np.empty((-(-height // step), -(-width // step), channels), np.uint8)
+    for band in bands(height, width, step):
+        part = _opaque(image.crop((0, band.start, width, band.stop))).reduce(step)
+        pixels[band.start // step :][: part.height] = np.asarray(part)
+    image.close()
+    return pixels
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.mode == "F" or image.mode.startswith("I"):
+        levels = np.nan_to_num(np.asarray(image, np.float32)).clip(0, 65535)
+        levels *= 255 if image.mode == "F" else 1 / 257
+        return Image.fromarray(levels.round().clip(0, 255).astype(np.uint8)).convert("RGB")
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        white = Image.new("RGB", image.size, "white")
+        white.paste(image, mask=image)
+        return white
+    return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
+
+
+def _exif_without_loading(image: Image.Image) -> Image.Exif:
+    return Image.Image.getexif(image)
+
+
+def _jpeg_pixels(data: bytes, image: Image.Image, wanted: Wanted) -> Pixels:
+    """Decoded at the smallest eighth of full size that is large enough."""
+    least = min(wanted.least, max(image.size))
+    width, height = (least, 1) if image.width >= image.height else (1, least)
+    if image.mode != "CMYK":
+        try:
+            pixels: Pixels = simplejpeg.decode_jpeg(
+                data, min_width=width, min_height=height, strict=False
+            )
+        except ValueError:
+            pass  # TurboJPEG refuses the rarer kinds of chroma subsampling
+        else:
+            return _unless_missing(pixels, data)
+    image = open_image(data + _END_OF_JPEG, "JPEG")  # so that a file cut short ends properly
+    image.draft(None, (width, height))
+    return _unless_missing(flatten(image, wanted), data)
+
+
+def _unless_missing(pixels: Pixels, data: bytes) -> Pixels:
+    sample = pixels[:: len(pixels) // 64 + 1, :: pixels.shape[1] // 16 + 1]
+    if np.mean((sample == _MISSING) | (sample == 255 - _MISSING)) > _MOST_MISSING:
+        try:  # a picture that really is grey decodes without complaint
+            simplejpeg.decode_jpeg(data, "GRAY", min_width=1, min_height=1, strict=True)
+        except ValueError as error:
+            raise Unreadable("damaged: almost all of the picture is missing") from error
+    return pixels

@@ -1,0 +1,124 @@
+"""From a file's colours to sRGB."""
+
+import io
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms
+
+from photosorter.photos.pixels import Pixels, bands
+
+
+class Space(NamedTuple):
+    """A colour space that a file names, by its ITU-T H.273 codes, instead of carrying a profile."""
+
+    primaries: int
+    transfer: int
+
+
+Profile = bytes | Space | None  # bytes are an ICC profile; None means sRGB
+_Conversion = Callable[[Pixels], Pixels]
+
+_GAMMA_22, _PQ, _HLG = 4, 16, 18
+ADOBE_RGB = Space(-1, _GAMMA_22)  # which has no code
+
+# The x and y of red, green and blue. All share the white of D65.
+_SRGB = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
+_PRIMARIES = {
+    ADOBE_RGB.primaries: ((0.64, 0.33), (0.21, 0.71), (0.15, 0.06)),
+    9: ((0.708, 0.292), (0.170, 0.797), (0.131, 0.046)),  # BT.2020
+    12: ((0.680, 0.320), (0.265, 0.690), (0.150, 0.060)),  # Display P3
+}
+_D65 = (0.3127, 0.3290)
+# HDR light above this share of paper white is squeezed into what is left. A higher knee keeps
+# more of the picture exact and less detail in its highlights.
+_KNEE = 0.6
+
+
+def to_srgb(pixels: Pixels, profile: Profile) -> Pixels:
+    """(h, w, 3) sRGB from (h, w, 3) RGB or (h, w, 4) CMYK."""
+    height, width, channels = pixels.shape
+    if channels == 4:
+        convert = (isinstance(profile, bytes) and _from_icc(profile, "CMYK")) or _from_plain_cmyk
+    elif isinstance(profile, Space) and (named := _from_space(profile)):
+        convert = named
+    elif isinstance(profile, bytes) and (described := _from_icc(profile, "RGB")):
+        convert = described
+    else:
+        return pixels
+    result = np.empty((height, width, 3), np.uint8)
+    for band in bands(height, width):
+        result[band] = convert(pixels[band])
+    return result
+
+
+def _image(pixels: Pixels, mode: str) -> Image.Image:
+    return Image.frombytes(mode, (pixels.shape[1], pixels.shape[0]), pixels.tobytes())
+
+
+def _from_plain_cmyk(pixels: Pixels) -> Pixels:
+    return np.asarray(_image(pixels, "CMYK").convert("RGB"))
+
+
+@lru_cache(maxsize=16)
+def _from_icc(profile: bytes, mode: str) -> _Conversion | None:
+    """None where the profile is broken, is meant for other channels, or changes nothing."""
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+    except (OSError, ImageCms.PyCMSError):
+        return None
+
+    def convert(pixels: Pixels) -> Pixels:
+        return np.asarray(transform.apply(_image(pixels, mode)))
+
+    if mode == "RGB":  # most profiles are sRGB itself, under one of its many names
+        cube = (np.indices((6, 6, 6)).T.reshape(6, 36, 3) * 51).astype(np.uint8)
+        if np.abs(convert(cube).astype(int) - cube).max() <= 2:
+            return None
+    return convert
+
+
+@lru_cache(maxsize=16)
+def _from_space(space: Space) -> _Conversion | None:
+    if space.primaries not in _PRIMARIES and space.transfer not in (_PQ, _HLG):
+        return None
+    to_light = _light(np.linspace(0, 1, 256), space.transfer)
+    to_light_16 = np.round(to_light * 65535).astype(np.uint16)
+    primaries = _PRIMARIES.get(space.primaries, _SRGB)
+    matrix = np.linalg.solve(_to_xyz(_SRGB), _to_xyz(primaries))
+    halfway = _light((np.arange(255) + 0.5) / 255, transfer=0) * 65535
+    to_level = np.searchsorted(halfway, np.arange(65536)).astype(np.uint8)
+
+    def convert(pixels: Pixels) -> Pixels:
+        light = cv2.transform(cv2.LUT(pixels, to_light_16), matrix)
+        return to_level.take(cast(NDArray[np.uint16], light))
+
+    return convert
+
+
+def _light(level: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
+    """Linear light, 0 to 1, from signal levels, 0 to 1. Unknown curves are taken as sRGB's."""
+    if transfer == _GAMMA_22:
+        return level**2.2
+    if transfer == _PQ:  # SMPTE ST 2084, with paper white at 203 of its 10,000 nits
+        root = level ** (1 / 78.84375)
+        light = (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** 6.277395
+        light *= 10_000 / 203
+    elif transfer == _HLG:  # BT.2100, with paper white at a level of 0.75
+        bright = (np.exp((level - 0.55991073) / 0.17883277) + 0.28466892) / 12
+        light = (np.where(level <= 0.5, level**2 / 3, bright) / 0.265) ** 1.2
+    else:
+        return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+    excess = np.maximum(light - _KNEE, 0)
+    return np.asarray(np.minimum(light, _KNEE) + excess / (1 + excess / (1 - _KNEE)))
+
+
+def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:
+    *colours, white = np.array([(x / y, 1, (1 - x - y) / y) for x, y in (*primaries, _D65)])
+    columns = np.transpose(colours)
+    return np.asarray(columns * np.linalg.solve(columns, white), np.float64)

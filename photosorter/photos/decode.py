@@ -1,0 +1,97 @@
+"""A file's bytes to upright sRGB pixels. Every view, the learner and the export come this way."""
+
+import sys
+from dataclasses import dataclass
+from datetime import datetime
+
+from PIL import Image
+from PIL.ExifTags import Base
+
+from photosorter.photos.bitmaps import open_bitmap, open_image, open_jpeg
+from photosorter.photos.colour import to_srgb
+from photosorter.photos.kinds import format_of
+from photosorter.photos.limits import room_for, too_large
+from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
+from photosorter.photos.read import NO_MEMORY, Unreadable, digest
+from photosorter.photos.source import Source
+
+_HASHED_ROWS = 256  # to twice this: all of a picture at scan size, and little work at full size
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: Pixels  # (h, w, 3), upright sRGB, C-contiguous
+    width: int  # of the whole photo, upright
+    height: int
+    taken: datetime | None  # by the camera's clock, with no time zone
+    stored_hash: bytes = b""  # of the pixels before any tag turned or recoloured them
+
+
+def decode(
+    data: bytes, side: int | None, at_least: int | None = None, previews: bool = True
+) -> Picture:
+    """The picture with a long side of `side`, or its own if that is less or `side` is None.
+
+    With `at_least`, the long side may be anything from there to `side` where that saves work.
+    With `previews`, a smaller copy inside the file may stand in. Raises only `Unreadable`.
+    """
+    if not (kind := format_of(data)):
+        raise Unreadable("not a picture in a known format" if data else "an empty file")
+    most = side or sys.maxsize
+    wanted = Wanted(min(at_least or most, most), most)
+    try:
+        source = _open(data, kind, wanted, previews)
+        with room_for(source.working_pixels):
+            return _render(source, wanted)
+    except Unreadable:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise too_large() from error
+    except Exception as error:  # five native libraries, each with its own ways to fail
+        if _is_out_of_memory(error):
+            raise Unreadable(NO_MEMORY, passing=True) from error
+        raise Unreadable(f"damaged, or a kind of {kind} that cannot be read") from error
+
+
+def _open(data: bytes, kind: str, wanted: Wanted, previews: bool) -> Source:
+    if kind == "JPEG":
+        return open_jpeg(data, wanted)
+    # The rarer formats' libraries load on first use.
+    if kind in ("HEIF", "AVIF"):
+        from photosorter.photos.heif import open_avif, open_heic
+
+        return open_heic(data, wanted, previews) if kind == "HEIF" else open_avif(data, wanted)
+    if kind == "RAW" or (kind == "TIFF" and _may_be_raw(data)):
+        from photosorter.photos.raw import open_raw
+
+        if source := open_raw(data, wanted, previews):
+            return source
+        if kind == "RAW":
+            raise Unreadable("damaged, or a RAW file from a camera that is not supported")
+    return open_bitmap(open_image(data, kind), wanted)
+
+
+def _may_be_raw(tiff: bytes) -> bool:
+    """A RAW file's first TIFF picture is a thumbnail, or sensor data that Pillow does not know."""
+    try:
+        tags = open_image(tiff, "TIFF").getexif()
+    except OSError:
+        return True
+    return Base.DNGVersion in tags or Base.SubIFDs in tags or tags.get(Base.NewSubfileType) == 1
+
+
+def _render(source: Source, wanted: Wanted) -> Picture:
+    pixels = shrink(source.load(), wanted)
+    rows = pixels[:: max(1, len(pixels) // _HASHED_ROWS)]
+    stored_hash = digest(repr(pixels.shape).encode() + rows.tobytes())
+    del rows  # a view, which would keep a full-size picture alive
+    pixels = to_srgb(pixels, source.profile)
+    pixels = upright(pixels, source.orientation)
+    width, height = source.size[::-1] if source.orientation >= 5 else source.size
+    return Picture(pixels, width, height, source.taken, stored_hash)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """Only Pillow and NumPy raise `MemoryError`; the other libraries say so in words."""
+    words = f"{type(error).__name__} {error}".lower()
+    return "memory" in words and "limit" not in words

@@ -1,0 +1,43 @@
+"""What a file is, by its name or its first bytes."""
+
+import re
+
+
+def _extensions(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+PICTURES = _extensions("jpg jpeg jpe jfif mpo heic heif hif avif webp png tif tiff gif bmp")
+RAWS = _extensions(
+    "3fr arw cr2 cr3 crw dcr dng erf fff iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 srf srw"
+)
+VIDEOS = _extensions("3g2 3gp avi m2ts m4v mkv mod mov mp mp4 mpeg mpg mts webm wmv")
+UNSUPPORTED = _extensions("jxl jp2 jxr psd x3f")
+# Never opened. Some do hold a picture, such as a video's poster (thm) or half a download (part).
+OTHERS = _extensions(
+    "aae crdownload csv db doc docx dop htm html ini json log lrprev lrv m4a md mp3 part pdf pp3"
+    " thm tmp txt wav xml xmp zip"
+)
+
+HEAD_BYTES = 64
+_SIGNATURES = re.compile(
+    rb"""
+      (?P<JPEG> \xff\xd8\xff )
+    | (?P<PNG>  \x89PNG\r\n )
+    | (?P<GIF>  GIF8[79]a )
+    | (?P<WEBP> RIFF....WEBP )
+    | (?P<BMP>  BM....\0\0\0\0....[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0 )
+    | (?P<RAW>  II\*\0....CR | IIR[OS] | MMOR | IIU\0 | FUJIFILMCCD | \0MRM | II....HEAPCCDR
+              | ....ftypcrx )
+    | (?P<TIFF> II[*+]\0 | MM\0[*+] )  # and the RAW formats that are built on it
+    | (?P<AVIF> ....ftyp(?: avi[fs] | m[is]f1(?:....){1,6}?avi[fs] ) )
+    | (?P<HEIF> ....ftyp(?: hei[cxms] | hev[cxms] | m[is]f1 ) )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def format_of(data: bytes) -> str | None:
+    """The picture format that a file starting with these bytes has, if it is one that we read."""
+    match = _SIGNATURES.match(data)
+    return match.lastgroup if match else None

@@ -1,0 +1,66 @@
+"""A file's bytes and their hash, without waiting on anything that is not a plain file."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import FileIO
+
+from photosorter.errors import PhotoSorterError
+
+# Each worker holds one whole file. The largest camera RAW files are about 200 MB.
+MAX_BYTES = 500_000_000
+NOT_A_FILE = "a pipe, device or folder, not a file"
+NO_MEMORY = "not enough memory to open it"
+
+
+class Unreadable(PhotoSorterError):
+    """A file that gave no picture. A `passing` failure is not the file's fault: try again later."""
+
+    def __init__(self, reason: str, passing: bool = False) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.passing = passing
+
+
+def read(path: str, first: int = -1) -> bytes:
+    """A whole file, or only its `first` bytes."""
+    with _opened(path) as file:
+        return file.read(first)
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def digest_file(path: str) -> bytes:
+    """The same as `digest(read(path))`, without holding the file in memory."""
+    with _opened(path) as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def explain(error: OSError) -> str:
+    """The system's own words for a failure, without the path."""
+    return f"cannot be read: {(error.strerror or str(error)).lower()}"
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[FileIO]:
+    try:
+        with FileIO(path, opener=_open_without_waiting) as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable(NOT_A_FILE)
+            if status.st_size > MAX_BYTES:
+                raise Unreadable(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+            yield file
+    except OSError as error:
+        raise Unreadable(explain(error), passing=True) from error
+    except MemoryError as error:
+        raise Unreadable(NO_MEMORY, passing=True) from error
+
+
+def _open_without_waiting(path: str, flags: int) -> int:
+    # A pipe would otherwise block until something wrote to it. Windows has no such pipes.
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
