@@ -1,0 +1,31 @@
+"""The record of which files are ours, without which nothing is replaced or removed.
+
+Each album folder is a destination of its own, known by the random id in its marker. So a folder
+can be moved or renamed, and its marker has nothing in common with another album's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: str  # from the album's folder, with "/"; a ZIP lies beside it, as "../Cats.zip"
+    album: int
+    photo: int | None  # None for markers, ZIPs, pages and tiles
+    recipe: str  # what the file was made from; opaque to the ledger
+    digest: bytes  # of the file as written
+    size: int
+    mtime_ns: int
+
+
+class Ledger(Protocol):
+    """Entries are keyed by (path, digest): during a replace, both versions are on record."""
+
+    def entries(self, destination_id: str) -> list[Entry]: ...
+
+    def record(self, destination_id: str, entries: Sequence[Entry]) -> None:
+        """Add or update the entries, durably."""
+
+    def forget(self, destination_id: str, entries: Sequence[Entry]) -> None: ...

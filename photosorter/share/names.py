@@ -1,0 +1,84 @@
+"""File names that are legal, visible and distinct on Windows, macOS and Linux alike."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from pathvalidate import FileNameSanitizer
+
+from photosorter.share.options import Item, Options
+
+# In bytes. An album and a photo of this length leave 80 of Windows' 260 for the destination.
+_SANITIZER = FileNameSanitizer(
+    max_len=80, fs_encoding="utf-8", platform="universal", additional_reserved_names=["CONIN$"]
+)
+# Controls, direction overrides, and the surrogates that stand for bytes that are not UTF-8.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# IMG_20240131_1200, "Photo 31.01.2024", or a Unix time as in FB_IMG_1706702400000.
+_DATE = re.compile(r"(19|20)\d\d\D?[01]\d\D?[0-3]\d|\d\d?[-_. ]\d\d?[-_. ]\d\d|1\d{9}")
+_NUMBERED = re.compile(r"Photo (\d{1,9})\.")
+
+
+def printable(text: str) -> str:
+    """Text that can be written as UTF-8 and XML."""
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("_", text))
+
+
+def legal(text: str, fallback: str) -> str:
+    """A name, without its extension, as near to `text` as every system allows."""
+    # A leading dot hides a file, and Windows takes "nul .x" for the device.
+    tidy = re.sub(r"\s+\.", ".", " ".join(printable(text).split())).strip(". ")
+    return str(_SANITIZER.sanitize(tidy, "_")).strip(". ") or fallback
+
+
+def gets_number(item: Item, options: Options) -> bool:
+    """Whether a copy's name is neutral: on request, or because its own would tell the date."""
+    return options.numbered or (not options.dated and bool(_DATE.search(_stem(item))))
+
+
+def suffix_of(item: Item, options: Options) -> str:
+    suffix = os.path.splitext(item.source)[1].lower()
+    return suffix if options.originals and re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ".jpg"
+
+
+def _stem(item: Item) -> str:
+    return os.path.splitext(os.path.basename(item.source))[0]
+
+
+def _folded(name: str) -> str:
+    # Upper case first, since that is how Windows compares: it takes a dotless i for an i.
+    return unicodedata.normalize("NFC", name.upper().casefold())
+
+
+class Names:
+    """Hands out the names of one folder, none of which clashes with another or with `taken`."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        names = list(taken)
+        self._taken = set(map(_folded, names))
+        self._tried: dict[str, int] = {}
+        self._number = max((int(m[1]) for m in map(_NUMBERED.match, names) if m), default=0)
+
+    def claim(self, stem: str, suffix: str = "") -> str:
+        """A legal `stem` with its suffix, and "(2)" or more between them where that is taken."""
+        name = stem + suffix
+        key = first = _folded(name)
+        while key in self._taken:
+            self._tried[first] = count = self._tried.get(first, 1) + 1
+            name = f"{stem} ({count}){suffix}"
+            key = _folded(name)
+        self._taken.add(key)
+        return name
+
+    def for_copy(self, item: Item, options: Options) -> str:
+        if gets_number(item, options):
+            self._number += 1
+            return self.claim(f"Photo {self._number:04}", suffix_of(item, options))
+        return self.claim(legal(_stem(item), "Photo"), suffix_of(item, options))
+
+
+def copy_names(items: Sequence[Item], options: Options, taken: Iterable[str] = ()) -> list[str]:
+    """A name for each item's copy, in a folder that already holds `taken`."""
+    names = Names(taken)
+    return [names.for_copy(item, options) for item in items]
