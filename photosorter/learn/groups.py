@@ -8,7 +8,8 @@ from photosorter.learn.likeness import Floats, Rows, Vectors, chunks, sample, un
 
 # The sample bounds the time; a kind of photo needs a few members in it to be found.
 SAMPLE = 1500
-MOST_GROUPS = 24
+# More would no longer be seen at a glance.
+MOST_GROUPS = 20
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,26 @@ def groups(vectors: Vectors) -> list[Group]:
 
 
 def _centres(rows: Floats) -> Floats:
+    """Cut Ward's tree of the photos where its branches stand most clearly apart."""
     from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
 
-    labels = fcluster(linkage(rows, "ward"), min(8, len(rows) - 1), "maxclust")
-    return unit(np.stack([rows[labels == label].mean(axis=0) for label in np.unique(labels)]))
+    distances = np.maximum(1 - rows @ rows.T, 0)
+    np.fill_diagonal(distances, 0)
+    tree = linkage(np.sqrt(squareform(distances, checks=False)), "ward")
+    counts = range(2, min(MOST_GROUPS, len(rows) // 2 + 1) + 1)
+    cuts = [fcluster(tree, count, "maxclust") for count in counts]
+    members = [(cut[:, None] == np.unique(cut)).astype(np.float32) for cut in cuts]
+    return unit(max(members, key=lambda cut: _silhouette(distances, cut)).T @ rows)
+
+
+def _silhouette(distances: Floats, members: Floats) -> float:
+    """How much nearer photos are to their own group than to the next: `members` is one-hot.
+
+    scikit-learn has this too, but importing it takes longer than all of the grouping.
+    """
+    totals, sizes = distances @ members, members.sum(axis=0)
+    company = members @ sizes - 1
+    own = (totals * members).sum(axis=1) / np.maximum(company, 1)
+    other = np.where(members, 2, totals / sizes).min(axis=1)
+    return float(np.mean((company > 0) * (other - own) / (np.maximum(own, other) + 1e-6)))

@@ -2,27 +2,57 @@
 
 import numpy as np
 
-from photosorter.learn.likeness import Floats, Rows
+from photosorter.learn.likeness import Floats, Rows, Vectors, sample, unit
 
-# Distances differ in scale from one method and code to the next, so the default limit is a
-# share of how far the query is from the library's far photos, which stand for "unrelated".
-# A larger share finds looser likenesses, and lets more strangers in.
-FAR_QUANTILE, RELATED_SHARE = 0.9, 0.6
+# The nearest photos are ranked again, each blended with its neighbours among them, which evens
+# out pose and background. More neighbours favour the same kind over the same look.
+SHORTLIST, NEIGHBOURS = 300, 12
+# Distances differ in scale from one method to the next, so the default limit is a share of the
+# distance to the library's far photos. A larger share finds looser likenesses, and strangers.
+FAR_QUANTILE, RELATED_SHARE, FAR_SAMPLE = 0.9, 0.65, 1000
+# A handful of photos may all be related: imagined ones, with nothing in common, set its scale.
+STRANGERS = 4
 ROUNDING = 1e-5
 
 
 def nearest(
-    codes: Floats, query_code: Floats, count: int, within: float | None = None
+    codes: Floats,
+    query_code: Floats,
+    count: int,
+    within: float | None = None,
+    originals: tuple[Vectors, Vectors] | None = None,
 ) -> tuple[Rows, Floats]:
-    """Up to `count` rows, nearest first, and their cosine distances: 0 is the same, 2 opposite.
+    """Up to `count` rows, nearest first, and their distances: 0 is the same, 1 nothing in common.
 
     `codes` is (photos, k) and `query_code` (k,), both from one `Code.apply`. A photo of the
-    library finds itself too.
+    library finds itself too. Without `within`, unrelated photos stay out. For that, give
+    `originals`, the vectors that the codes and the query's code were made from: a code has no
+    room for a subject that the library lacks, and puts it among the ones that it knows.
     """
-    distances = 1 - codes @ query_code.ravel()
+    query_code = query_code.ravel()
+    likeness = codes @ query_code
+    rows = np.argsort(-likeness)[: max(count, SHORTLIST)]
+    anchors = codes[rows[:SHORTLIST]]
+    distances = 1 - _blended(codes[rows], anchors) @ _blended(query_code[None], anchors)[0]
     distances[distances < ROUNDING] = 0
     if within is None:
-        within = RELATED_SHARE * float(np.quantile(distances, FAR_QUANTILE)) if len(codes) else 0
-    rows = np.flatnonzero(distances <= within)
-    rows = rows[np.argsort(distances[rows], kind="stable")[:count]]
-    return rows, distances[rows]
+        kept = _related(rows, *(originals or (codes, query_code)))
+    else:
+        kept = distances <= within
+    order = np.lexsort((rows[kept], distances[kept]))[:count]
+    return rows[kept][order], distances[kept][order]
+
+
+def _blended(codes: Floats, anchors: Floats) -> Floats:
+    likeness = codes @ anchors.T
+    likeness[(likeness < 0) | (likeness > 1 - ROUNDING)] = 0
+    if len(anchors) > NEIGHBOURS:
+        likeness *= likeness >= np.sort(likeness, axis=1)[:, -NEIGHBOURS, None]
+    return unit(codes + likeness**3 @ anchors)
+
+
+def _related(rows: Rows, vectors: Vectors, query: Vectors) -> Vectors:
+    direction = unit(query.ravel())
+    typical = np.append(1 - sample(vectors, FAR_SAMPLE) @ direction, np.ones(STRANGERS))
+    limit = RELATED_SHARE * np.quantile(typical, FAR_QUANTILE) + ROUNDING
+    return np.asarray(1 - unit(vectors[rows]) @ direction <= limit)
