@@ -9,10 +9,16 @@ import numpy as np
 from photosorter.learn.operator.classifiers import logistic
 from photosorter.learn.operator.transform import Operator, Pair, train
 from photosorter.learn.operator.window import Floats, Window, centre_and_surround
+from photosorter.learn.outline import Marks, outline
 from photosorter.learn.strokes import Stroke
 
 WINDOW = Window(3, 3)
+# More follows the strokes more closely, and carries less well to other photos.
 FREEDOM = 1.0
+# A brushed patch counts as this many whose label was only inferred.
+BRUSHED = 20
+# Strokes are drawn at this many pixels to a patch, and mark the patches they cover this much.
+FINE, COVERED = 8, 0.3
 
 
 @dataclass(frozen=True)
@@ -29,12 +35,55 @@ def learn_subject(
     inside: Sequence[Floats],
     outside: Sequence[Floats],
 ) -> Subject | None:
-    pairs = [Pair(_unit(p), np.ones(p.shape[:2], np.uint32)) for p in inside]
-    pairs += [Pair(_unit(p), np.zeros(p.shape[:2], np.uint32)) for p in outside]
-    if not (inside and outside):
+    """Learn from brushed photos, a few of the album's photos and a few that are not in it.
+
+    Each photo is its patches, (rows, cols, features). None means that nothing stands out.
+    """
+    brushed = [patches for patches, _ in marked]
+    plain = [p for p in inside if not any(np.array_equal(p, other) for other in brushed)]
+    if not (count := len(brushed) + len(plain)):
         return None
+    photos = [_unit(patches) for patches in (*brushed, *plain, *outside)]
+    marks = [_paint(strokes, *patches.shape[:2]) for patches, strokes in marked]
+    marks += [np.zeros(photo.shape[:2], np.int8) for photo in photos[len(marked) :]]
+    seen = [_steadied(photo) for photo in photos]
+    labels = outline(seen[:count], marks[:count], seen[count:])
+    if labels is None:
+        return None
+    found, rest = (sum(np.count_nonzero(label == side) for label in labels) for side in (1, -1))
+    if not (found and rest):
+        return None
+    pairs = []
+    for photo, label, mark in zip(photos, labels, marks, strict=True):
+        # Both sides weigh the same in all, so that a small pet is not outvoted.
+        weights = np.select([label > 0, label < 0], [1 / found, 1 / rest]) * (found + rest) / 2
+        weights[mark != 0] *= BRUSHED
+        pairs.append(Pair(photo, (label > 0).astype(np.uint32), weights.astype(np.float32)))
     return Subject(train(pairs, WINDOW, centre_and_surround, partial(logistic, freedom=FREEDOM)))
 
 
+def _paint(strokes: Sequence[Stroke], rows: int, columns: int) -> Marks:
+    """1 where the subject was brushed, -1 for background. Later strokes cover earlier ones."""
+    import cv2
+
+    marks = np.zeros((rows, columns), np.int8)
+    size = np.array([columns, rows]) * FINE
+    for stroke in (stroke for stroke in strokes if stroke.points):
+        canvas = np.zeros(size[::-1], np.uint8)
+        # The first point is doubled so that a single click draws a dot.
+        line = (np.array([stroke.points[0], *stroke.points]) * size).astype(np.int32)
+        cv2.polylines(canvas, [line], False, 1, max(round(2 * stroke.radius * size.max()), 1))
+        cover = canvas.reshape(rows, FINE, columns, FINE).mean(axis=(1, 3))
+        # A brush too thin to cover any patch marks those it covers most.
+        marks[cover > min(COVERED, cover.max() / 2)] = 1 if stroke.subject else -1
+    return marks
+
+
+def _steadied(photo: Floats) -> Floats:
+    """The photo as the operator's classifier will see it."""
+    return _unit(np.stack([centre_and_surround(row) for row in WINDOW.views(photo)]))
+
+
 def _unit(patches: Floats) -> Floats:
+    patches = patches.astype(np.float32, copy=False)
     return np.asarray(patches / np.linalg.norm(patches, axis=-1, keepdims=True).clip(1e-6))
