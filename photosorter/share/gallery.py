@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 from photosorter.photos.decode import decode
 from photosorter.photos.jpeg import to_jpeg
-from photosorter.photos.pixels import Pixels
+from photosorter.photos.pixels import Pixels, Wanted, shrink
 from photosorter.photos.read import Unreadable, digest, read
 from photosorter.share.ledger import Entry
 from photosorter.share.names import Names, printable
 from photosorter.share.options import Item, Options
 from photosorter.share.recipe import Recipe
-from photosorter.share.render import QUALITY, shrunk
+from photosorter.share.render import QUALITY
 from photosorter.share.shelf import Shelf
-from photosorter.share.survey import locate
+from photosorter.share.survey import listing, locate
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -73,7 +73,8 @@ def update(
     """Make the folder's gallery show exactly these copies; with none, remove it. Slides by file."""
     earlier = shelf.of_kind(PICTURE)
     folder = _pictures_folder(shelf.path, earlier)
-    slides = {copy.path: _slide(copy, folder) for copy in copies}
+    names = Names(n for n in listing(shelf.path / folder) if f"{folder}/{n}" not in earlier)
+    slides = {copy.path: _slide(copy, folder, names) for copy in copies}
     jobs = []
     for copy in copies:
         slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
@@ -118,11 +119,13 @@ def _pictures_folder(album: Path, earlier: Iterable[str]) -> str:
     return Names(taken).claim("gallery")
 
 
-def _slide(copy: Entry, folder: str) -> Slide:
-    recipe, stem = Recipe.parse(copy.recipe), f"{folder}/{copy.digest[:8].hex()}"
-    view = f"{stem}-large.jpg" if recipe.original else copy.path
+def _slide(copy: Entry, folder: str, names: Names) -> Slide:
+    """Pictures are named after the copy's digest, so a changed copy never shows old ones."""
+    recipe, stem = Recipe.parse(copy.recipe), copy.digest[:8].hex()
+    tile = f"{folder}/{names.claim(stem, '.jpg')}"
+    view = f"{folder}/{names.claim(f'{stem}-large', '.jpg')}" if recipe.original else copy.path
     taken = datetime.fromisoformat(recipe.taken).replace(tzinfo=None) if recipe.taken else None
-    return Slide(copy.path, f"{stem}.jpg", view, taken)
+    return Slide(copy.path, tile, view, taken)
 
 
 def _recipe(focus: Point) -> str:
@@ -140,7 +143,7 @@ def _draw(album: Path, job: tuple[Slide, Point]) -> tuple[Slide, Point, list[byt
         pixels = decode(data, side, at_least=side * 5 // 8, previews=False).pixels
     except Unreadable:
         return slide, focus, []
-    tile = to_jpeg(shrunk(_square(pixels, focus), TILE_SIDE), _TILE_QUALITY)
+    tile = to_jpeg(shrink(_square(pixels, focus), Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
     return slide, focus, [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
 
 

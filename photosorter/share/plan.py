@@ -81,7 +81,10 @@ def plan(
 
 
 def refusal(destination: Path, error: OSError) -> PhotoSorterError:
-    cause = (error.strerror or str(error)).lower()
+    cause = error.strerror.lower() if error.strerror else str(error)
+    name = os.path.basename(error.filename2 or error.filename or "")
+    if name and name != destination.name and not name.startswith("."):
+        cause += f" ({name})"
     return PhotoSorterError(f"Cannot export to {destination}: {cause}")
 
 

@@ -5,13 +5,11 @@ import struct
 from datetime import datetime
 from html import escape
 
-import cv2
-import numpy as np
 from PIL import ExifTags, Image
 
 from photosorter.photos.decode import decode
 from photosorter.photos.jpeg import to_jpeg
-from photosorter.photos.pixels import Pixels
+from photosorter.photos.pixels import Pixels, Wanted, shrink
 from photosorter.photos.read import Unreadable, digest, read
 from photosorter.share.names import printable
 from photosorter.share.options import Item, Options
@@ -57,16 +55,6 @@ def estimate(item: Item, options: Options) -> int:
     return round(width * height * scale**2 * bytes_a_pixel) + 1000
 
 
-def shrunk(pixels: Pixels, side: int) -> Pixels:
-    """(h, w, 3) pixels with a long side of at most `side`."""
-    height, width = pixels.shape[:2]
-    scale = side / max(height, width)
-    if scale >= 1:
-        return pixels
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
-
-
 def _whole(data: bytes, side: int | None) -> Pixels:
     # A phone's 4032 pixels decode at half size to 2016: nearly 2048, for a fraction of the work.
     at_least = side - side // 64 if side else None
@@ -78,7 +66,7 @@ def _cropped(data: bytes, item: Item, side: int | None) -> Pixels:
     enlargement = max(item.width, item.height, 1) / max(*_kept_size(item), 1)
     pixels = _whole(data, math.ceil(side * enlargement) if side else None)
     part = pixels[_span(top, bottom, pixels.shape[0]), _span(left, right, pixels.shape[1])]
-    return shrunk(part, side) if side else part
+    return shrink(part, Wanted(side, side)) if side else part
 
 
 def _span(start: float, stop: float, length: int) -> slice:

@@ -41,6 +41,11 @@ def _temporary(folder: Path) -> Path:
     return folder / f".photosorter-{secrets.token_hex(8)}.part"
 
 
+def _untimed(entry: Entry) -> Entry:
+    """An entry that only the file's bytes can match."""
+    return replace(entry, mtime_ns=-1)
+
+
 def _flush(path: Path) -> None:
     with open(path, "r+b") as file:
         os.fsync(file.fileno())
@@ -118,9 +123,9 @@ class Shelf:
             if os.path.lexists(target) and not (earlier and self._unedited(earlier)):
                 temporary.unlink()
                 self.blocked.append(entry)
-                if earlier and earlier.digest == entry.digest:
-                    landed.append(earlier)
-                else:
+                if earlier:
+                    landed.append(_untimed(earlier))
+                if not earlier or earlier.digest != entry.digest:
                     void.append(entry)
                 continue
             os.replace(temporary, target)
@@ -158,7 +163,8 @@ class Shelf:
             sweep(self.path)
 
     def _unedited(self, entry: Entry) -> bool:
-        found = look_up(self.path, [entry])
+        """By its bytes, unlike a survey: some editors keep a file's size and time."""
+        found = look_up(self.path, [_untimed(entry)])
         return found is not None and found.digest == entry.digest
 
     def _record(self, entries: Iterable[Entry]) -> None:

@@ -155,7 +155,7 @@ def _sources(folder: Path, job: Job) -> Iterator[Item]:
 
 
 def _presentable(shelf: Shelf, target: AlbumPlan, options: Options) -> list[Entry]:
-    """The copies for the gallery and the ZIP, oldest first: one a photo, the owner's edit if any."""
+    """The copies for the gallery and ZIP, oldest first: one a photo, the owner's edit if any."""
     natural = natsort_keygen()
     found = {}
     for entry in (shelf.intact | shelf.edited).values():
