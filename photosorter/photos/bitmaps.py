@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 
 _END_OF_JPEG = b"\xff\xd9"
 _MISSING = 128  # the grey that libjpeg shows where the data ran out
-_MOST_MISSING = 0.95  # less than the rest of a picture is no use to anyone
+_PNG_TAIL = 100_000  # an EXIF block is at most 64 kB
 
 
 def open_image(data: bytes, kind: str) -> Image.Image:
@@ -30,15 +30,17 @@ def open_image(data: bytes, kind: str) -> Image.Image:
     return image
 
 
-def open_bitmap(image: Image.Image, wanted: Wanted) -> Source:
-    # A PNG's tags may follow its pixels, and Pillow turns a TIFF as it loads it, so for these
-    # the header does not say what is left to do.
-    tags = read_tags(lambda: _exif_without_loading(image))
+def open_bitmap(data: bytes, kind: str, wanted: Wanted) -> Source:
+    image = open_image(data, kind)
+    # A PNG's tags may follow its pixels. Its own `getexif` would decode those to reach them.
+    if kind == "PNG" and (at := data.rfind(b"eXIf", -_PNG_TAIL)) >= 0:
+        image.info.setdefault("exif", data[at + 4 :])
+    tags = read_tags(lambda: Image.Image.getexif(image))
     return Source(
         size=image.size,
         load=lambda: flatten(image, wanted),
         working_pixels=image.width * image.height,
-        orientation=1 if image.format == "TIFF" else tags.orientation,
+        orientation=1 if kind == "TIFF" else tags.orientation,  # Pillow turns a TIFF itself
         profile=image.info.get("icc_profile"),
         taken=tags.taken,
     )
@@ -87,10 +89,6 @@ def _opaque(image: Image.Image) -> Image.Image:
     return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
 
 
-def _exif_without_loading(image: Image.Image) -> Image.Exif:
-    return Image.Image.getexif(image)
-
-
 def _jpeg_pixels(data: bytes, image: Image.Image, wanted: Wanted) -> Pixels:
     """Decoded at the smallest eighth of full size that is large enough."""
     least = min(wanted.least, max(image.size))
@@ -110,10 +108,9 @@ def _jpeg_pixels(data: bytes, image: Image.Image, wanted: Wanted) -> Pixels:
 
 
 def _unless_missing(pixels: Pixels, data: bytes) -> Pixels:
-    sample = pixels[:: len(pixels) // 64 + 1, :: pixels.shape[1] // 16 + 1]
-    if np.mean((sample == _MISSING) | (sample == 255 - _MISSING)) > _MOST_MISSING:
+    if pixels[-1, -1, 0] == _MISSING and pixels.min() == pixels.max():
         try:  # a picture that really is grey decodes without complaint
             simplejpeg.decode_jpeg(data, "GRAY", min_width=1, min_height=1, strict=True)
         except ValueError as error:
-            raise Unreadable("damaged: almost all of the picture is missing") from error
+            raise Unreadable("damaged: it ends before the picture begins") from error
     return pixels

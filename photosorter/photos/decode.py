@@ -33,7 +33,8 @@ def decode(
     """The picture with a long side of `side`, or its own if that is less or `side` is None.
 
     With `at_least`, the long side may be anything from there to `side` where that saves work.
-    With `previews`, a smaller copy inside the file may stand in. Raises only `Unreadable`.
+    With `previews`, the small copy inside a HEIC may stand in. The camera's JPEG inside a RAW
+    file always may, so that its colours are the same at every size. Raises only `Unreadable`.
     """
     if not (kind := format_of(data)):
         raise Unreadable("not a picture in a known format" if data else "an empty file")
@@ -47,7 +48,9 @@ def decode(
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large() from error
-    except Exception as error:  # five native libraries, each with its own ways to fail
+    except ImportError as error:
+        raise Unreadable(f"its decoder did not load: {error}", passing=True) from error
+    except Exception as error:  # several native libraries, each with its own ways to fail
         if _is_out_of_memory(error):
             raise Unreadable(NO_MEMORY, passing=True) from error
         raise Unreadable(f"damaged, or a kind of {kind} that cannot be read") from error
@@ -61,23 +64,20 @@ def _open(data: bytes, kind: str, wanted: Wanted, previews: bool) -> Source:
         from photosorter.photos.heif import open_avif, open_heic
 
         return open_heic(data, wanted, previews) if kind == "HEIF" else open_avif(data, wanted)
-    if kind == "RAW" or (kind == "TIFF" and _may_be_raw(data)):
+    if kind == "RAW" or (kind == "TIFF" and _is_raw(data)):
         from photosorter.photos.raw import open_raw
 
-        if source := open_raw(data, wanted, previews):
-            return source
-        if kind == "RAW":
-            raise Unreadable("damaged, or a RAW file from a camera that is not supported")
-    return open_bitmap(open_image(data, kind), wanted)
+        return open_raw(data, wanted)
+    return open_bitmap(data, kind, wanted)
 
 
-def _may_be_raw(tiff: bytes) -> bool:
+def _is_raw(tiff: bytes) -> bool:
     """A RAW file's first TIFF picture is a thumbnail, or sensor data that Pillow does not know."""
     try:
         tags = open_image(tiff, "TIFF").getexif()
-    except OSError:
+    except (OSError, ValueError):
         return True
-    return Base.DNGVersion in tags or Base.SubIFDs in tags or tags.get(Base.NewSubfileType) == 1
+    return Base.DNGVersion in tags or tags.get(Base.NewSubfileType) == 1
 
 
 def _render(source: Source, wanted: Wanted) -> Picture:

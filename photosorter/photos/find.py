@@ -39,6 +39,8 @@ _WINDOWS_HIDDEN = 0x2
 _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _MAC_HIDDEN = 0x8000
 _MAC_IN_CLOUD = 0x40000000  # SF_DATALESS
+# A RAW and a JPEG written this close together are a pair, and neither needs opening.
+_TOGETHER_NS = 4 * 10**9
 _PHOTOS = kinds.PICTURES | kinds.RAWS
 
 
@@ -155,15 +157,24 @@ class _Walk:
             self.waiting.append(folder.path)
 
     def _add(self, photos: dict[str, PhotoFile | Skipped]) -> None:
-        # An edit that cannot be read still holds back its original, which may show more.
-        replaced = pairs.stand_ins(photos)
+        replaced = pairs.stand_ins(photos, lambda a, b: self._related(photos[a], photos[b]))
         for name, photo in photos.items():
-            if name in replaced:
-                self.listing.stand_ins[photo.path] = photos[replaced[name]].path
-            elif isinstance(photo, PhotoFile):
-                self.listing.photos.append(photo)
-            else:
-                self.listing.skipped.append(photo)
+            if name not in replaced:
+                if isinstance(photo, PhotoFile):
+                    self.listing.photos.append(photo)
+                else:
+                    self.listing.skipped.append(photo)
+            elif isinstance(stand_in := photos[replaced[name]], PhotoFile):
+                self.listing.stand_ins[photo.path] = stand_in.path
+            else:  # an edit that is out of reach still holds back its original, which shows more
+                self.skip(photo.path, f"{replaced[name]} stands for it, and was skipped")
+
+    def _related(self, photo: PhotoFile | Skipped, other: PhotoFile | Skipped) -> bool:
+        if isinstance(photo, Skipped) or isinstance(other, Skipped) or self._stop():
+            return True
+        if pairs.is_raw(photo.path) and abs(photo.mtime_ns - other.mtime_ns) <= _TOGETHER_NS:
+            return True
+        return not pairs.taken_apart(photo.path, other.path)
 
 
 def _closed_because(folder: str, entries: dict[str, os.DirEntry[str]]) -> str | None:

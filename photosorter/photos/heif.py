@@ -8,10 +8,11 @@ import numpy as np
 import pillow_heif
 from PIL import AvifImagePlugin
 
-from photosorter.photos.bitmaps import flatten, open_bitmap, open_image
+from photosorter.photos import tiles
+from photosorter.photos.bitmaps import flatten, open_bitmap
 from photosorter.photos.colour import Space
 from photosorter.photos.limits import check_size
-from photosorter.photos.pixels import Pixels, Wanted
+from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
 from photosorter.photos.source import Source
 from photosorter.photos.tags import Tags, parse_tags
 
@@ -49,11 +50,10 @@ def open_heic(data: bytes, wanted: Wanted, previews: bool) -> Source:
 
 
 def open_avif(data: bytes, wanted: Wanted) -> Source:
-    image = open_image(data, "AVIF")
-    source = open_bitmap(image, wanted)  # Pillow puts the container's turn in the EXIF tag's place
-    if source.orientation == 1 and "exif" in image.info and (block := _EXIF_BLOCK.search(data)):
+    source = open_bitmap(data, "AVIF", wanted)  # Pillow gives the container's turn, never EXIF's
+    if source.orientation == 1 and (block := _EXIF_BLOCK.search(data)):
         tags = parse_tags(data[block.start() :])
-        source = replace(source, orientation=_turn_left_to_exif(data, tags, image.size))
+        source = replace(source, orientation=_turn_left_to_exif(data, tags, source.size))
     if not source.profile and (box := _COLOUR_BOX.search(data)):
         source = replace(source, profile=Space(ord(box[1]), ord(box[2])))
     return source
@@ -71,6 +71,10 @@ def _whole(data: bytes, wanted: Wanted) -> Pixels:
     image = file[file.primary_index]
     if image.mode != "RGB":
         return flatten(image.to_pillow(), wanted)
+    # At full size libheif is worth its time: it enlarges the colour planes more smoothly.
+    grid = tiles.plain_grid(data) if max(image.size) // 2 >= wanted.least else None
+    if grid and (pixels := tiles.play(grid, wanted)) is not None:
+        return upright(shrink(pixels, wanted), grid.orientation)
     buffer = image.data  # first: decoding may correct the size
     width, height = image.size
     return np.ndarray((height, width, 3), np.uint8, buffer, strides=(image.stride, 3, 1))

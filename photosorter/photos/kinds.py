@@ -9,7 +9,8 @@ def _extensions(names: str) -> frozenset[str]:
 
 PICTURES = _extensions("jpg jpeg jpe jfif mpo heic heif hif avif webp png tif tiff gif bmp")
 RAWS = _extensions(
-    "3fr arw cr2 cr3 crw dcr dng erf fff iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2 srf srw"
+    "3fr arw cr2 cr3 crw dcr dng erf fff iiq kdc mef mos mrw nef nrw orf pef raf rw2 rwl sr2"
+    " srf srw"
 )
 VIDEOS = _extensions("3g2 3gp avi m2ts m4v mkv mod mov mp mp4 mpeg mpg mts webm wmv")
 UNSUPPORTED = _extensions("jxl jp2 jxr psd x3f")

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import product
 
 from photosorter.photos.kinds import RAWS
+from photosorter.photos.read import Unreadable, read
 
 # Google Takeout names an edit in the language of the account.
 _EDITED = (
@@ -16,25 +18,41 @@ _TAKEOUT_EDIT = re.compile(rf"(.+)-(?:{_EDITED})( ?\(\d+\))?")
 _APPLE_EDIT = re.compile(r"(img_)e(\d{4}.*)")
 # Pixel phones: PXL_1.RAW-01.MP.COVER.jpg beside PXL_1.RAW-02.ORIGINAL.dng.
 _PIXEL_RAW = re.compile(r"\.raw-\d\d\.(?:mp\.)?(?:cover|original)$")
+# An EXIF time's minutes and seconds, which a change of time zone leaves alone.
+_MOMENT = re.compile(rb":\d\d:\d\d \d\d:(\d\d:\d\d)\0")
+_TAGS_WITHIN = 32_768  # bytes from the start; reading more would slow every listing
 
 
-def stand_ins(names: Iterable[str]) -> dict[str, str]:
-    """For each of a folder's photos that another one replaces, the name of that other."""
+def stand_ins(names: Iterable[str], related: Callable[[str, str], bool]) -> dict[str, str]:
+    """For each of a folder's photos that another one replaces, the name of that other.
+
+    Names only suggest a pair, since cameras reuse them: `related` has the last word.
+    """
     shots: dict[str, list[str]] = {}
     for name in names:
         shots.setdefault(_shot(name), []).append(name)
-    replaced: dict[str, str] = {}
+    suggested: list[tuple[str, str]] = []
     for shot, files in shots.items():
-        if len(files) > 1 and (developed := [name for name in files if not _is_raw(name)]):
-            replaced.update((name, min(developed)) for name in files if _is_raw(name))
+        if len(files) > 1:
+            developed = [name for name in files if not is_raw(name)]
+            suggested += product(filter(is_raw, files), developed)
         if (original := _original_of(shot)) in shots:
-            edit = min(files, key=lambda name: (_is_raw(name), name))
-            replaced.update((name, edit) for name in shots[original])
+            suggested += product(shots[original], files)
+    replaced = {name: other for name, other in suggested if related(name, other)}
     for name, other in replaced.items():
         while other in replaced:  # an edit of an edit
             other = replaced[other]
         replaced[name] = other
     return replaced
+
+
+def taken_apart(path: str, other: str) -> bool:
+    """Whether the times in two files' tags show them to be different shots."""
+    try:
+        first, second = (set(_MOMENT.findall(read(each, _TAGS_WITHIN))) for each in (path, other))
+    except Unreadable:
+        return False
+    return bool(first and second) and first.isdisjoint(second)
 
 
 def count_videos(videos: list[str], photos: Iterable[str]) -> int:
@@ -60,5 +78,5 @@ def _original_of(shot: str) -> str:
     return "".join(match.groups("")) if match else ""
 
 
-def _is_raw(name: str) -> bool:
+def is_raw(name: str) -> bool:
     return name.rpartition(".")[2].lower() in RAWS

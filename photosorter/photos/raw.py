@@ -18,13 +18,12 @@ _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, by LibRaw's flip
 _RIM = 0.03
 
 
-def open_raw(data: bytes, wanted: Wanted, previews: bool) -> Source | None:
-    """None if LibRaw does not know the file."""
+def open_raw(data: bytes, wanted: Wanted) -> Source:
     raw = rawpy.RawPy()
     try:
         raw.open_buffer(io.BytesIO(data))
-    except rawpy.LibRawFileUnsupportedError:
-        return None
+    except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError) as error:
+        raise Unreadable("damaged, or a kind of RAW or TIFF that cannot be read") from error
     size = width, height = raw.sizes.width, raw.sizes.height
     check_size(size, "RAW")
     halve = max(size) // 2 >= wanted.least
@@ -42,8 +41,8 @@ def open_raw(data: bytes, wanted: Wanted, previews: bool) -> Source | None:
     side = max(embedded.size)
     same_shape = abs(embedded.size[0] * height / (embedded.size[1] * width) - 1) < _RIM
     if side >= max(size) * (1 - _RIM) and (embedded.size[0] > embedded.size[1]) == (width > height):
-        size = embedded.size  # no mere preview: this is the photo as the camera made it
-    elif not (previews and same_shape and side >= wanted.least):
+        size = embedded.size  # the whole photo as the camera made it, in whatever shape
+    elif not (same_shape and side >= wanted.least):
         return developed
     return replace(embedded, size=size, orientation=developed.orientation, taken=developed.taken)
 
