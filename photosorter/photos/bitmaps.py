@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import simplejpeg
@@ -19,7 +20,6 @@ Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 _END_OF_JPEG = b"\xff\xd9"
-_MISSING = 128  # the grey that libjpeg shows where the data ran out
 _PNG_TAIL = 100_000  # an EXIF block is at most 64 kB
 
 
@@ -48,6 +48,9 @@ def open_bitmap(data: bytes, kind: str, wanted: Wanted) -> Source:
 
 def open_jpeg(data: bytes, wanted: Wanted) -> Source:
     image = open_image(data, "JPEG")
+    # A failed copy often leaves a header and then nothing, or zeros.
+    if image.fp and len(data.rstrip(b"\0")) <= image.fp.tell():
+        raise Unreadable("damaged: it ends before the picture begins")
     tags = read_tags(image.getexif)
     # A progressive file's every coefficient is held, however small the result.
     scale = 1 if "progressive" in image.info else min(1, wanted.most / max(image.size))
@@ -93,24 +96,11 @@ def _jpeg_pixels(data: bytes, image: Image.Image, wanted: Wanted) -> Pixels:
     """Decoded at the smallest eighth of full size that is large enough."""
     least = min(wanted.least, max(image.size))
     width, height = (least, 1) if image.width >= image.height else (1, least)
+    # TurboJPEG refuses the rarer kinds of chroma subsampling, and gives CMYK as a negative.
     if image.mode != "CMYK":
-        try:
-            pixels: Pixels = simplejpeg.decode_jpeg(
-                data, min_width=width, min_height=height, strict=False
-            )
-        except ValueError:
-            pass  # TurboJPEG refuses the rarer kinds of chroma subsampling
-        else:
-            return _unless_missing(pixels, data)
+        with suppress(ValueError):
+            pixels = simplejpeg.decode_jpeg(data, min_width=width, min_height=height, strict=False)
+            return np.asarray(pixels, np.uint8)
     image = open_image(data + _END_OF_JPEG, "JPEG")  # so that a file cut short ends properly
     image.draft(None, (width, height))
-    return _unless_missing(flatten(image, wanted), data)
-
-
-def _unless_missing(pixels: Pixels, data: bytes) -> Pixels:
-    if pixels[-1, -1, 0] == _MISSING and pixels.min() == pixels.max():
-        try:  # a picture that really is grey decodes without complaint
-            simplejpeg.decode_jpeg(data, "GRAY", min_width=1, min_height=1, strict=True)
-        except ValueError as error:
-            raise Unreadable("damaged: it ends before the picture begins") from error
-    return pixels
+    return flatten(image, wanted)

@@ -43,7 +43,7 @@ def open_heic(data: bytes, wanted: Wanted, previews: bool) -> Source:
     )
     if previews and max(info["thumbnails"], default=0) >= wanted.least:
         # `draft` takes a preview only if its shape, crop, turn and colours are the picture's own.
-        image = pillow_heif.HeifImageFile(io.BytesIO(data))
+        image = pillow_heif.HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
         if image.draft(None, (wanted.least, 1) if size[0] >= size[1] else (1, wanted.least)):
             return replace(source, load=lambda: flatten(image, wanted), working_pixels=0)
     return source

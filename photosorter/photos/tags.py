@@ -26,7 +26,7 @@ def read_tags(get_exif: Callable[[], Image.Exif]) -> Tags:
     tags = Tags()
     with suppress(Exception):
         exif = get_exif()
-        if (orientation := exif.get(Base.Orientation)) in range(1, 9):
+        if (orientation := exif.get(Base.Orientation, 1)) in range(1, 9):
             tags.orientation = int(orientation)
         shot = exif.get_ifd(IFD.Exif)
         tags.taken = (
