@@ -3,7 +3,6 @@
 from itertools import count, takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 
 from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for
 from photosorter.features.graph import Graph, start
@@ -18,7 +17,7 @@ HALVING_STAGES, FIRST_HARD_SWISH_STAGE, STAGES = (1, 2, 3, 5), 3, 6
 
 
 def compile_graph(tensors: dict[str, Floats]) -> bytes:
-    """A model from pixels, (1, height, width, 3), to the head's output and the last feature map."""
+    """From pixels, (1, height, width, 3), to the last feature map, (1, 960, rows, columns)."""
     graph = Graph()
     op, constant = graph.op, graph.constant
 
@@ -71,16 +70,7 @@ def compile_graph(tensors: dict[str, Floats]) -> bytes:
         names = (f"blocks.{stage}.{index}" for index in count(1))
         for name in takewhile(lambda name: f"{name}.bn1.bias" in tensors, names):
             x = op("Add", x, bottleneck(x, name, activation, 1))
-    cells = op("HardSwish", convolve(x, "blocks.6.0.conv", "blocks.6.0.bn1"))
-    head = op("HardSwish", convolve(op("GlobalAveragePool", cells), "conv_head"))
-    classes = op(
-        "Gemm",
-        op("Flatten", head),
-        constant(tensors["classifier.weight"]),
-        constant(tensors["classifier.bias"]),
-        transB=1,
-    )
-    return graph.model(classes, cells, head)
+    return graph.model(op("HardSwish", convolve(x, "blocks.6.0.conv", "blocks.6.0.bn1")))
 
 
 def load(compiled: bytes) -> Encoder:
@@ -88,21 +78,21 @@ def load(compiled: bytes) -> Encoder:
 
     session = start(compiled)
 
-    def run(pixels: Pixels, cells: int) -> list[NDArray[np.float32]]:
+    def run(pixels: Pixels, cells: int) -> Floats:
         rows, columns = grid_for(pixels.shape[0], pixels.shape[1], cells)
         how = cv2.INTER_AREA if pixels.shape[1] > columns * CELL else cv2.INTER_CUBIC
         small = cv2.resize(pixels, (columns * CELL, rows * CELL), interpolation=how)
-        return list(session.run(None, {"pixels": small[None]}))
+        return np.moveaxis(session.run(None, {"pixels": small[None]})[0][0], 0, -1)
 
     return Encoder(
-        encode=lambda pixels: run(pixels, WHOLE)[0].astype(np.float16),
-        patches=lambda pixels: run(pixels, OUTLINE)[1][0].transpose(1, 2, 0),
+        encode=lambda pixels: run(pixels, WHOLE).mean(axis=(0, 1))[None].astype(np.float16),
+        patches=lambda pixels: run(pixels, OUTLINE),
     )
 
 
 CNN = Method(
     name="cnn",
-    version=1,
+    version=2,
     side=320,
     dtype="float16",
     parts=1,

@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.likeness import Floats, Rows, Vectors, chunks, unit
+from photosorter.learn.likeness import Floats, Rows, Vectors, unit
 
 Sketches = NDArray[np.uint8]
 
 # The least cosines, of vectors and of sketches. Lower ones stack more of a burst, and then
 # different photos of one pet. Shots that the clock puts moments apart may differ more.
-COPY, BURST = (0.9, 0.95), (0.85, 0.8)
+COPY, BURST = (0.9, 0.97), (0.83, 0.92)
 BURST_SECONDS = 10
+# Looser still: it is worse to miss a copy of a private photo than to offer one too many.
+NEAR_COPY = (0.8, 0.8)
 # Photos are compared only within blocks. More and larger ones miss fewer pairs, and take longer.
 BLOCK, SHUFFLES = 128, 5
 # Bounds the pairs that are kept when thousands of photos are the same.
@@ -36,12 +38,13 @@ def stacks(vectors: Vectors, sketches: Sketches, taken: NDArray[np.floating]) ->
     layouts, times = _layouts(sketches[by_time]), taken[by_time]
     pairs = [np.zeros((0, 2), np.intp)]
     for block in _blocks(layouts, int(np.isfinite(times).sum())):
-        apart = np.abs(times[block, None] - times[block])
         placed = np.triu(layouts[block] @ layouts[block].T, 1)
         if (placed >= BURST[1]).any():
             shown = unit(vectors[by_time[block]])
-            alike = _alike(shown @ shown.T, placed, COPY) & ~(apart > BURST_SECONDS)
-            alike |= _alike(shown @ shown.T, placed, BURST) & (apart <= BURST_SECONDS)
+            same = shown @ shown.T
+            apart = np.abs(times[block, None] - times[block])
+            alike = _alike(same, placed, COPY) & np.isnan(apart)
+            alike |= _alike(same, placed, BURST) & (apart <= BURST_SECONDS)
             pairs.append(block[np.argwhere(alike & (alike.cumsum(axis=0) <= PARTNERS))])
     labels = np.empty_like(by_time)
     labels[by_time] = by_time[_first_shots(np.concatenate(pairs), len(by_time))]
@@ -52,9 +55,9 @@ def near_copies(vectors: Vectors, sketches: Sketches, row: int) -> Rows:
     """The other photos that look like shots of the same moment, whenever they were taken."""
     layouts = _layouts(sketches)
     placed = layouts @ layouts[row]
-    rows = np.flatnonzero(placed >= BURST[1])
+    rows = np.flatnonzero(placed >= NEAR_COPY[1])
     return rows[
-        _alike(unit(vectors[rows]) @ unit(vectors[row]), placed[rows], BURST) & (rows != row)
+        _alike(unit(vectors[rows]) @ unit(vectors[row]), placed[rows], NEAR_COPY) & (rows != row)
     ]
 
 
@@ -77,13 +80,10 @@ def _alike(shown: Floats, placed: Floats, least: tuple[float, float]) -> NDArray
 
 
 def _layouts(sketches: Sketches) -> Floats:
-    """Sketches without their brightness and contrast, so that exposure does not count."""
-    return np.concatenate(
-        [
-            unit(part - part.mean(axis=1, keepdims=True, dtype=np.float32))
-            for part in chunks(sketches)
-        ]
-    )
+    """Sketches without their overall colour and contrast, so that exposure does not count."""
+    cells = sketches.reshape(len(sketches), 64, 3).astype(np.float32)
+    cells -= cells.mean(axis=1, keepdims=True)
+    return unit(cells.reshape(sketches.shape))
 
 
 def _blocks(layouts: Floats, timed: int) -> Iterator[Rows]:

@@ -1,0 +1,175 @@
+"""Getting the weights, against a stand-in for the hub on this computer's loopback address."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import astuple
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import pytest
+from safetensors.numpy import save
+
+from photosorter.features import weights
+
+MODEL = save({"ramp": np.arange(6_000_000, dtype=np.float32)})
+PINNED = weights.Weights("someone/model", "a" * 40, hashlib.sha256(MODEL).hexdigest(), len(MODEL))
+# The hub's client reads its address on import, so each download has a process of its own.
+READ = """
+import json, sys
+from pathlib import Path
+from photosorter.errors import Cancelled
+from photosorter.features import weights
+
+pinned, home, cancel = json.loads(sys.argv[1])
+told = {"progress": []}
+
+def progress(done, total):
+    told["progress"].append([done, total])
+    if cancel and done:
+        raise Cancelled
+
+try:
+    told["last"] = float(weights.read(weights.Weights(*pinned), Path(home), progress)["ramp"][-1])
+except (Cancelled, weights.WeightsUnavailable) as error:
+    told["error"] = f"{type(error).__name__}: {error}"
+print(json.dumps(told | {"imported hub": "huggingface_hub" in sys.modules}))
+"""
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests.append((self.path, self.headers))
+        self.send_response(self.server.status)
+        self.send_header("X-Repo-Commit", PINNED.revision)
+        self.send_header("ETag", f'"{PINNED.sha256}"')
+        self.send_header("Content-Length", str(len(self.server.body)))
+        self.end_headers()
+
+    def do_GET(self):
+        self.do_HEAD()
+        try:
+            self.wfile.write(self.server.body)
+        except ConnectionError:
+            self.close_connection = True
+
+    def log_message(self, *_):
+        """Quietly."""
+
+
+@pytest.fixture
+def hub():
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.status, server.body, server.requests = 200, MODEL, []
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "models"
+
+
+@pytest.fixture
+def read(hub, home, tmp_path):
+    def run(cancel=False):
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HOME": str(tmp_path / "hub"),
+            "HF_TOKEN": "made-up-for-this-test",
+            "no_proxy": "127.0.0.1",
+        }
+        command = [sys.executable, "-c", READ, json.dumps([astuple(PINNED), str(home), cancel])]
+        done = subprocess.run(command, env=environment, capture_output=True, timeout=120)
+        assert done.stderr == b""
+        return json.loads(done.stdout)
+
+    return run
+
+
+def test_weights_are_downloaded_once_with_progress(read, hub, home):
+    first = read()
+    done, totals = np.array(first["progress"]).T
+    assert first["last"] == 5_999_999
+    assert done[0] == 0 < done[1] < done[-1] == len(MODEL)
+    assert (np.diff(done) >= 0).all() and (totals == len(MODEL)).all()
+    assert list(home.iterdir()) == [PINNED.path(home)]
+
+    hub.requests.clear()
+    assert read() == {"last": 5_999_999, "progress": [], "imported hub": False}
+    assert hub.requests == []
+
+
+def test_a_download_asks_for_the_pinned_file_and_tells_nothing_else(read, hub):
+    read()
+    assert {path for path, _ in hub.requests} == {
+        f"/someone/model/resolve/{PINNED.revision}/model.safetensors"
+    }
+    for _, headers in hub.requests:
+        assert "Authorization" not in headers
+        assert "agent/" not in headers["User-Agent"]
+
+
+def test_a_file_with_the_wrong_checksum_is_not_kept(read, hub, home):
+    hub.body = MODEL[:-1] + b"!"
+    assert "wrong checksum" in read()["error"]
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_refusal_is_one_line_with_its_cause(read, hub, home, status):
+    hub.status = status
+    error = read()["error"]
+    assert error.startswith("WeightsUnavailable: Could not download someone/model")
+    assert str(status) in error and "\n" not in error
+    assert list(home.iterdir()) == []
+
+
+def test_a_cancelled_download_stops_early_and_leaves_nothing(read, home):
+    told = read(cancel=True)
+    assert told["error"].startswith("Cancelled")
+    assert told["progress"][-1][0] < len(MODEL)
+    assert list(home.iterdir()) == []
+
+
+def test_damaged_weights_are_downloaded_again(read, home):
+    home.mkdir()
+    PINNED.path(home).write_bytes(bytes(len(MODEL)))
+    assert read()["last"] == 5_999_999
+
+
+def test_weights_from_a_chosen_folder_need_no_internet(read, hub, home, tmp_path):
+    chosen = tmp_path / "stick"
+    (chosen / "inner").mkdir(parents=True)
+    (chosen / "another.safetensors").write_bytes(b"something else")
+    (chosen / "inner" / "renamed.safetensors").write_bytes(MODEL)
+    weights.adopt(PINNED, chosen, home)
+    assert read()["last"] == 5_999_999
+    assert hub.requests == []
+    assert (chosen / "inner" / "renamed.safetensors").read_bytes() == MODEL
+
+
+def test_a_folder_without_the_weights_says_where_to_get_them(home, tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(MODEL[:-1] + b"!")
+    with pytest.raises(weights.WeightsUnavailable, match=PINNED.address):
+        weights.adopt(PINNED, tmp_path, home)
+    assert not home.exists()
+
+
+def test_telemetry_is_off_before_the_libraries_load_whatever_the_environment_says():
+    script = """
+import os, sys
+import photosorter.features
+assert not {"onnxruntime", "huggingface_hub"} & set(sys.modules)
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+from huggingface_hub import constants
+assert constants.HF_HUB_DISABLE_TELEMETRY
+"""
+    asked_for = {"ORT_DISABLE_TELEMETRY": "0", "HF_HUB_DISABLE_TELEMETRY": "0"}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | asked_for, check=True)
