@@ -17,6 +17,8 @@ _SANITIZER = FileNameSanitizer(
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # IMG_20240131_1200, "Photo 31.01.2024", or a Unix time as in FB_IMG_1706702400000.
 _DATE = re.compile(r"(19|20)\d\d\D?[01]\d\D?[0-3]\d|\d\d?[-_. ]\d\d?[-_. ]\d\d|1\d{9}")
+# What cameras write, and too long to be a device's name. Not checking these halves a plan's time.
+_PLAIN = re.compile(r"[A-Za-z0-9_-]{5,80}")
 _NUMBERED = re.compile(r"Photo (\d{1,9})\.")
 
 
@@ -27,6 +29,8 @@ def printable(text: str) -> str:
 
 def legal(text: str, fallback: str) -> str:
     """A name, without its extension, as near to `text` as every system allows."""
+    if _PLAIN.fullmatch(text):
+        return text
     # A leading dot hides a file, and Windows takes "nul .x" for the device.
     tidy = re.sub(r"\s+\.", ".", " ".join(printable(text).split())).strip(". ")
     return str(_SANITIZER.sanitize(tidy, "_")).strip(". ") or fallback
@@ -34,7 +38,11 @@ def legal(text: str, fallback: str) -> str:
 
 def gets_number(item: Item, options: Options) -> bool:
     """Whether a copy's name is neutral: on request, or because its own would tell the date."""
-    return options.numbered or (not options.dated and bool(_DATE.search(_stem(item))))
+    return options.numbered or (not options.dated and tells_date(_stem(item)))
+
+
+def tells_date(name: str) -> bool:
+    return bool(_DATE.search(name))
 
 
 def suffix_of(item: Item, options: Options) -> str:
@@ -43,7 +51,7 @@ def suffix_of(item: Item, options: Options) -> str:
 
 
 def _stem(item: Item) -> str:
-    return os.path.splitext(os.path.basename(item.source))[0]
+    return legal(os.path.splitext(os.path.basename(item.source))[0], "Photo")
 
 
 def _folded(name: str) -> str:
@@ -55,27 +63,31 @@ class Names:
     """Hands out the names of one folder, none of which clashes with another or with `taken`."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
-        names = list(taken)
-        self._taken = set(map(_folded, names))
+        self._taken: set[str] = set()
         self._tried: dict[str, int] = {}
-        self._number = max((int(m[1]) for m in map(_NUMBERED.match, names) if m), default=0)
+        self._number = 0
+        for name in taken:
+            self._take(name)
 
     def claim(self, stem: str, suffix: str = "") -> str:
         """A legal `stem` with its suffix, and "(2)" or more between them where that is taken."""
         name = stem + suffix
-        key = first = _folded(name)
-        while key in self._taken:
+        first = _folded(name)
+        while _folded(name) in self._taken:
             self._tried[first] = count = self._tried.get(first, 1) + 1
             name = f"{stem} ({count}){suffix}"
-            key = _folded(name)
-        self._taken.add(key)
+        self._take(name)
         return name
 
     def for_copy(self, item: Item, options: Options) -> str:
         if gets_number(item, options):
-            self._number += 1
-            return self.claim(f"Photo {self._number:04}", suffix_of(item, options))
-        return self.claim(legal(_stem(item), "Photo"), suffix_of(item, options))
+            return self.claim(f"Photo {self._number + 1:04}", suffix_of(item, options))
+        return self.claim(_stem(item), suffix_of(item, options))
+
+    def _take(self, name: str) -> None:
+        self._taken.add(_folded(name))
+        if numbered := _NUMBERED.match(name):
+            self._number = max(self._number, int(numbered[1]))
 
 
 def copy_names(items: Sequence[Item], options: Options, taken: Iterable[str] = ()) -> list[str]:

@@ -10,9 +10,9 @@ from photosorter.errors import PhotoSorterError
 from photosorter.photos.find import EXPORT_MARKER
 from photosorter.share import archive, gallery
 from photosorter.share.ledger import Entry, Ledger
-from photosorter.share.names import Names, gets_number, legal, suffix_of
+from photosorter.share.names import Names, gets_number, legal, suffix_of, tells_date
 from photosorter.share.options import AlbumExport, Item, Options
-from photosorter.share.recipe import Recipe
+from photosorter.share.recipe import Recipe, tells_more
 from photosorter.share.render import estimate
 from photosorter.share.survey import (
     BESIDE,
@@ -156,13 +156,15 @@ def _plan_album(result: Plan, target: AlbumPlan) -> None:
     for item in sorted(items.values(), key=turn):
         earlier = intact.get(item.photo, [])
         wanted = Recipe.of(item, album.name, options).text() if earlier else None
-        current = edited.get(item.photo) or [entry for entry in earlier if entry.recipe == wanted]
+        current = edited.get(item.photo) or [
+            entry for entry in earlier if entry.recipe == wanted and _may_keep_name(entry, options)
+        ]
         if current:
             name = current[0].path
         else:
             last = next(iter(earlier or gone.get(item.photo, [])), None)
             name = _name(item, last, bool(earlier), names, options)
-            telling = next((entry for entry in earlier if _tells_more(entry, options)), None)
+            telling = next((entry for entry in earlier if tells_more(entry, options)), None)
             target.jobs.append(Job(name, item, telling))
         target.homes[item.photo] = name
         result.copies.append(Copy(item, album.name, f"{target.name}/{name}", not current))
@@ -176,9 +178,9 @@ def _plan_album(result: Plan, target: AlbumPlan) -> None:
             target.removals.extend(entry.path for entry in earlier)
             continue
         # It stays. But it is made again, from itself, if it tells what is now to be left out.
-        entry = min(earlier, key=lambda entry: _tells_more(entry, options))
+        entry = min(earlier, key=lambda entry: tells_more(entry, options))
         target.homes[photo] = entry.path
-        if _tells_more(entry, options):
+        if tells_more(entry, options):
             target.homes[photo] = _name(as_item(folder.path, entry), entry, True, names, options)
             target.jobs.append(Job(target.homes[photo], None, entry))
     unwanted = {gallery.PAGE: not options.gallery, archive.ZIP: not options.zip}
@@ -207,13 +209,17 @@ def _by_photo(entries: Iterable[Entry]) -> dict[int, list[Entry]]:
     return found
 
 
-def _tells_more(copy: Entry, options: Options) -> bool:
-    return Recipe.parse(copy.recipe).tells_more(options)
+def _may_keep_name(copy: Entry, options: Options) -> bool:
+    return options.dated or not tells_date(copy.path)
 
 
 def _name(item: Item, last: Entry | None, in_place: bool, names: Names, options: Options) -> str:
     """The name that the photo had `last`, as far as the options allow, or else a new one."""
-    if last is None or Recipe.parse(last.recipe).numbered != gets_number(item, options):
+    if (
+        last is None
+        or not _may_keep_name(last, options)
+        or Recipe.parse(last.recipe).numbered != gets_number(item, options)
+    ):
         return names.for_copy(item, options)
     stem, suffix = os.path.splitext(last.path)
     wanted = suffix_of(item, options)
@@ -231,7 +237,7 @@ def _warnings(
         line = f"{_from_destination(folder, path)} was edited, so it stays as it is"
         if entry.photo is not None and entry.photo not in target.homes:
             line += ", though it no longer belongs in the album"
-        elif entry.photo is not None and _tells_more(entry, options):
+        elif entry.photo is not None and tells_more(entry, options):
             line += ", and may hold the location, date or name that other copies now leave out"
         yield line
     ours = {path.partition("/")[0] for path in (*contents.intact, *contents.edited)}

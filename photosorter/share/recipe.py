@@ -3,7 +3,8 @@
 import json
 from typing import NamedTuple, Self
 
-from photosorter.share.names import gets_number
+from photosorter.share.ledger import Entry
+from photosorter.share.names import gets_number, tells_date
 from photosorter.share.options import Item, Options
 
 
@@ -24,9 +25,9 @@ class Recipe(NamedTuple):
         source, numbered = item.digest[:16].hex(), gets_number(item, options)
         taken = item.taken.isoformat() if item.taken and options.dated else None
         if options.originals:
-            return cls(item.photo, source, True, numbered, taken)
+            return cls(int(item.photo), source, True, numbered, taken)
         crop = [round(float(edge), 3) for edge in item.crop] if item.crop else None
-        return cls(item.photo, source, False, numbered, taken, options.size, crop, album)
+        return cls(int(item.photo), source, False, numbered, taken, options.size, crop, album)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -39,13 +40,15 @@ class Recipe(NamedTuple):
     def text(self) -> str:
         return json.dumps(self, separators=(",", ":"))
 
-    def tells_more(self, options: Options) -> bool:
-        """Whether the copy gives away a location, date or name that `options` keep private."""
-        return (
-            (self.original and not options.originals)
-            or (self.taken is not None and not options.dated)
-            or (options.numbered and not self.numbered)
-        )
+
+def tells_more(copy: Entry, options: Options) -> bool:
+    """Whether a copy gives away a location, date or name that `options` keep private."""
+    recipe = Recipe.parse(copy.recipe)
+    return (
+        (recipe.original and not options.originals)
+        or (not options.dated and (recipe.taken is not None or tells_date(copy.path)))
+        or (options.numbered and not recipe.numbered)
+    )
 
 
 class Label(NamedTuple):

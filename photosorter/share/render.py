@@ -51,7 +51,7 @@ def estimate(item: Item, options: Options) -> int:
         return item.bytes
     width, height = _kept_size(item)
     scale = min(1.0, options.size / max(width, height, 1)) if options.size else 1.0
-    bytes_a_pixel = 0.22 if options.size else 0.26
+    bytes_a_pixel = 0.18 if options.size else 0.21  # typical; plain scenes take about half
     return round(width * height * scale**2 * bytes_a_pixel) + 1000
 
 

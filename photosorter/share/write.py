@@ -16,7 +16,7 @@ from photosorter.share.gallery import Map
 from photosorter.share.ledger import Entry, Ledger
 from photosorter.share.options import Item, Options
 from photosorter.share.plan import AlbumPlan, Job, Plan, as_item, refusal
-from photosorter.share.recipe import Label, Recipe
+from photosorter.share.recipe import Label, Recipe, tells_more
 from photosorter.share.render import render
 from photosorter.share.shelf import Shelf, sweep
 
@@ -80,7 +80,7 @@ def _write_album(
             path for path, entry in shelf.edited.items() if entry.photo not in target.homes
         )
         _write_copies(shelf, target, options, imap, step, outcome)
-        copies = _presentable(shelf, target, options)
+        copies = _presentable(shelf, target, options) if options.gallery or options.zip else []
         focus = {item.photo: gallery.focus_in_copy(item, options) for item in album.items}
         title = " ".join(filter(None, (album.name, options.batch)))
         slides = gallery.update(shelf, title, copies if options.gallery else [], focus, imap, step)
@@ -159,9 +159,8 @@ def _presentable(shelf: Shelf, target: AlbumPlan, options: Options) -> list[Entr
     natural = natsort_keygen()
     found = {}
     for entry in (shelf.intact | shelf.edited).values():
-        if entry.photo in target.homes:
-            recipe = Recipe.parse(entry.recipe)
-            if not recipe.tells_more(options):
-                order = recipe.taken is None, recipe.taken, natural(os.path.splitext(entry.path))
-                found[entry.photo] = order, entry
+        if entry.photo in target.homes and not tells_more(entry, options):
+            taken = Recipe.parse(entry.recipe).taken
+            order = taken is None, taken, natural(os.path.splitext(entry.path))
+            found[entry.photo] = order, entry
     return [entry for _, entry in sorted(found.values(), key=lambda pair: pair[0])]
