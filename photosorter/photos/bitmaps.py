@@ -48,9 +48,9 @@ def open_bitmap(data: bytes, kind: str, wanted: Wanted) -> Source:
 
 def open_jpeg(data: bytes, wanted: Wanted) -> Source:
     image = open_image(data, "JPEG")
-    # A failed copy often leaves a header and then nothing, or zeros.
-    if image.fp and len(data.rstrip(b"\0")) <= image.fp.tell():
-        raise Unreadable("damaged: it ends before the picture begins")
+    # A failed copy often leaves a header and then zeros, which would decode to a false pattern.
+    if image.fp and len(data.rstrip(b"\0")) <= image.fp.tell() < len(data):
+        raise Unreadable("damaged: it holds only zeros where the picture should be")
     tags = read_tags(image.getexif)
     # A progressive file's every coefficient is held, however small the result.
     scale = 1 if "progressive" in image.info else min(1, wanted.most / max(image.size))

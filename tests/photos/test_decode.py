@@ -116,11 +116,10 @@ def test_a_jpeg_cut_short_shows_what_it_has(mode, progressive):
     assert difference(pixels[:100], np.asarray(image.convert("RGB"))[:100]) < 5
 
 
-@pytest.mark.parametrize("rest", [0, 5000])
-def test_a_jpeg_header_with_nothing_or_zeros_after_it_is_refused(rest):
+def test_a_jpeg_header_with_only_zeros_after_it_is_refused():
     data = sample("JPEG")
     with pytest.raises(Unreadable, match="damaged"):
-        decode(data[: data.index(b"\xff\xda") + 14] + bytes(rest), None)
+        decode(data[: data.index(b"\xff\xda") + 14] + bytes(5000), None)
 
 
 @pytest.mark.parametrize("data", [b"", b"<html>", b"\xff\xd8\xff" + bytes(99), b"II*\0" * 99])
