@@ -33,10 +33,6 @@ class Recipe(NamedTuple):
     def parse(cls, text: str) -> Self:
         return cls(*json.loads(text))
 
-    @staticmethod
-    def is_one(text: str) -> bool:
-        return text.startswith("[")
-
     def text(self) -> str:
         return json.dumps(self, separators=(",", ":"))
 

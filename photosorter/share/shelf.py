@@ -81,6 +81,14 @@ class Shelf:
         _rename_folder(unnamed, path)
         return cls(Folder(path, folder_id, marker, [marker]), ledger)
 
+    def finish(self) -> None:
+        """Close the folder to further batches, and remove it if it holds nothing."""
+        self.relabel(self.path.name, Label.parse(self._marker.recipe)._replace(finished=True))
+        if os.listdir(self.path) == [EXPORT_MARKER] and not self.intact:
+            self.path.rename(_temporary(self.path.parent))
+            sweep(self.path.parent)
+            self._forget([self._marker])
+
     def relabel(self, name: str, label: Label) -> None:
         if name != self.path.name:
             self.path = _rename_folder(self.path, self.path.with_name(name))
@@ -115,25 +123,22 @@ class Shelf:
         staged, self._staged = self._staged, []
         for temporary, _ in staged:
             _flush(temporary)
-        # The photo is named only afterwards, so that one that a kill kept out never counts as sent.
-        self._record(replace(entry, photo=None) for _, entry in staged)
-        landed, void = [], []
+        self._record(entry for _, entry in staged)
+        void = []
         for temporary, entry in staged:
             target, earlier = locate(self.path, entry.path), self.intact.get(entry.path)
             if os.path.lexists(target) and not (earlier and self._unedited(earlier)):
                 temporary.unlink()
                 self.blocked.append(entry)
                 if earlier:
-                    landed.append(_untimed(earlier))
+                    self._record([_untimed(earlier)])
                 if not earlier or earlier.digest != entry.digest:
                     void.append(entry)
                 continue
             os.replace(temporary, target)
             self.intact[entry.path] = entry
-            landed.append(entry)
             if earlier and earlier.digest != entry.digest:
                 void.append(earlier)
-        self._record(entry for entry in landed if entry.photo is not None)
         self._forget(void)
 
     def remove(self, paths: Iterable[str]) -> int:
@@ -150,12 +155,6 @@ class Shelf:
         given_up = {path for path in list(paths) if self.edited.pop(path)}
         if given_up:
             self._forget(e for e in self._ledger.entries(self._id) if e.path in given_up)
-
-    def remove_if_empty(self) -> None:
-        if os.listdir(self.path) == [EXPORT_MARKER] and not self.intact:
-            self.path.rename(_temporary(self.path.parent))
-            sweep(self.path.parent)
-            self._forget([self._marker])
 
     def abandon(self) -> None:
         """After a failure: give back the space of whatever was not put in place."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from photosorter.photos.find import EXPORT_MARKER
 from photosorter.photos.read import Unreadable, read
 from photosorter.share.ledger import Entry, Ledger
-from photosorter.share.recipe import Label, Recipe
+from photosorter.share.recipe import Label
 
 BESIDE = "../"  # starts the path of a ZIP
 ID_BYTES = 16
@@ -58,8 +58,6 @@ def marked_folders(destination: Path, ledger: Ledger) -> tuple[list[Folder], lis
 def survey(folder: Path, entries: Sequence[Entry]) -> Contents:
     versions: dict[str, list[Entry]] = {}
     for entry in entries:
-        if entry.photo is None and Recipe.is_one(entry.recipe):  # a kill came as it was landing
-            entry = replace(entry, photo=Recipe.parse(entry.recipe).photo)
         if entry.path != EXPORT_MARKER:
             versions.setdefault(entry.path, []).append(entry)
     contents = Contents()

@@ -51,11 +51,12 @@ def write(plan: Plan, ledger: Ledger, imap: Map, progress: Callable[[int, int], 
         if plan.albums:
             plan.destination.mkdir(parents=True, exist_ok=True)
             sweep(plan.destination)
-        for album in plan.albums:
-            _write_album(plan, album, ledger, imap, step, outcome)
+        shelves = [_write_album(plan, album, ledger, imap, step, outcome) for album in plan.albums]
+        progress(total, total)
+        for shelf in shelves:  # only now, so that a batch cut short goes on in all of its folders
+            shelf.finish()
     except OSError as error:
         raise refusal(plan.destination, error) from error
-    progress(total, total)
     return outcome
 
 
@@ -66,7 +67,7 @@ def _write_album(
     imap: Map,
     step: Callable[[], None],
     outcome: Outcome,
-) -> None:
+) -> Shelf:
     album, options = target.album, plan.options
     label = Label(album.name, options.batch, finished=False)
     if target.folder:
@@ -87,13 +88,12 @@ def _write_album(
         outcome.warnings += archive.update(
             shelf, title, copies if options.zip else [], slides, options.zip_limit, step
         )
-        shelf.relabel(target.name, label._replace(finished=True))
-        shelf.remove_if_empty()
     except Cancelled:
         shelf.land()
         raise
     finally:
         shelf.abandon()
+    return shelf
 
 
 def _write_copies(

@@ -65,14 +65,11 @@ def test_the_next_run_completes_an_export_killed_at_any_moment(
         assert not list(moment.out.rglob("*.part"))
 
 
-def test_a_killed_batch_is_completed_and_loses_no_photo(studio, tmp_path, monkeypatch):
-    photos = studio.photos("abc")
+def test_a_killed_batch_is_completed_in_the_same_folders(studio, tmp_path, monkeypatch):
+    photos = studio.photos("ab")
 
     def run(where):
-        sent = {entry.photo for entry in where.ledger.rows.values()}
-        where.export(
-            album([p for p in photos if p.photo not in sent]), batch="2027-01-02", zip=True
-        )
+        where.export(album(photos), album(photos, name="Dogs", id=2), batch="2027-01-02", zip=True)
 
     for moment in moments_of(studio, run, tmp_path, monkeypatch):
         run(moment)
