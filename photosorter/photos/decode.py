@@ -1,5 +1,6 @@
 """A file's bytes to upright sRGB pixels. Every view, the learner and the export come this way."""
 
+import re
 import sys
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +16,9 @@ from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
 from photosorter.photos.read import NO_MEMORY, Unreadable, digest
 from photosorter.photos.source import Source
 
+# Only Pillow and NumPy raise `MemoryError`; the other libraries say so in words. libheif's "Memory
+# allocation error" is not among them, since it also says that of nonsense in a header.
+_OUT_OF_MEMORY = re.compile(r"MemoryError|(insufficient|out of) memory|allocating|bad_alloc", re.I)
 _HASHED_ROWS = 256  # to twice this: all of a picture at scan size, and little work at full size
 
 
@@ -51,7 +55,7 @@ def decode(
     except ImportError as error:
         raise Unreadable(f"its decoder did not load: {error}", passing=True) from error
     except Exception as error:  # several native libraries, each with its own ways to fail
-        if _is_out_of_memory(error):
+        if _OUT_OF_MEMORY.search(repr(error)):
             raise Unreadable(NO_MEMORY, passing=True) from error
         raise Unreadable(f"damaged, or a kind of {kind} that cannot be read") from error
 
@@ -89,9 +93,3 @@ def _render(source: Source, wanted: Wanted) -> Picture:
     pixels = upright(pixels, source.orientation)
     width, height = source.size[::-1] if source.orientation >= 5 else source.size
     return Picture(pixels, width, height, source.taken, stored_hash)
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    """Only Pillow and NumPy raise `MemoryError`; the other libraries say so in words."""
-    words = f"{type(error).__name__} {error}".lower()
-    return "memory" in words and "limit" not in words
