@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import simplejpeg
-from PIL import Image
+from PIL import Image, ImageFile
 
 from photosorter.photos.colour import ADOBE_RGB
 from photosorter.photos.limits import MAX_PIXELS, check_size
@@ -23,7 +23,7 @@ _END_OF_JPEG = b"\xff\xd9"
 _PNG_TAIL = 100_000  # an EXIF block is at most 64 kB
 
 
-def open_image(data: bytes, kind: str) -> Image.Image:
+def open_image(data: bytes, kind: str) -> ImageFile.ImageFile:
     """Read only the header, with only the one decoder that the signature calls for."""
     image = Image.open(io.BytesIO(data), formats=[kind])
     check_size(image.size, kind)

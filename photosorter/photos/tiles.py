@@ -15,7 +15,9 @@ import numpy as np
 
 from photosorter.photos.pixels import Pixels, Wanted
 
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or it prints about every damaged frame
+# Or they print about every damaged frame.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 
 _START_CODE = b"\0\0\0\1"
 _ORIENTATIONS = (1, 8, 3, 6)  # EXIF's, by quarter turns anticlockwise
