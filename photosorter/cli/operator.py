@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from photosorter.cli.output import Result, progress
+from photosorter.cli.output import Result, counted, progress
 
 # The names in learn.operator.classifiers, which is too heavy to import for --help.
 CLASSIFIERS = ("neural", "tree", "logistic")
@@ -77,7 +77,7 @@ def _train(args: argparse.Namespace) -> Result:
         )
     return Result(
         {"file": str(args.file), "pairs": trained.pairs, "levels": trained.levels},
-        f"Saved {args.file} (pairs: {trained.pairs}, output levels: {trained.levels})",
+        f"Saved {args.file} from {counted(trained.pairs, 'pair')}, with {trained.levels} levels",
     )
 
 
@@ -93,7 +93,7 @@ def _apply(args: argparse.Namespace) -> Result:
         for path, reason in applied.skipped
     ]
     lines = [f"Skipped {reason}" for _, reason in applied.skipped]
-    lines.append(f"Wrote {len(files)} of {len(files) + len(skipped)} to {args.out}")
+    lines.append(f"Wrote {counted(len(files), 'picture')} to {args.out}")
     return Result({"files": files, "skipped": skipped}, "\n".join(lines))
 
 
@@ -102,12 +102,12 @@ def _evaluate(args: argparse.Namespace) -> Result:
 
     with progress("Evaluating") as report:
         scores = evaluate_operator(args.file, args.before, args.after, args.mask, report)
-    wrong, counted = sum(s.wrong for s in scores), sum(s.counted for s in scores)
+    wrong, total = sum(s.wrong for s in scores), sum(s.counted for s in scores)
     files = [
         {"path": s.path.relative_to(args.before).as_posix(), "wrong": s.wrong, "pixels": s.counted}
         for s in scores
     ]
     return Result(
-        {"error": wrong / counted, "wrong": wrong, "pixels": counted, "files": files},
-        f"Error {wrong / counted:.3%}: {wrong:,} of {counted:,} pixels are wrong",
+        {"error": wrong / total, "wrong": wrong, "pixels": total, "files": files},
+        f"Error {wrong / total:.3%}: {wrong:,} of {total:,} pixels are wrong",
     )

@@ -10,13 +10,13 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares o
 
 # A region is subject if it is SURE somewhere, and extends as far as it is POSSIBLE: ears, paws and
 # tails score lower than a face. A lower POSSIBLE gives safer, looser crops.
-SURE, POSSIBLE = 0.7, 0.35
+SURE, POSSIBLE = 0.8, 0.35
 # Regions with less than this share of the largest one's sure patches are specks, not a second pet.
 SPECK = 0.05
 # With less of what is possible being sure, the mask is a haze and not an outline.
 CLARITY = 0.25
 # On each side: a share of the subject's size, and a share of the picture's long side.
-MARGIN, LEAST_MARGIN = 0.08, 0.03
+MARGIN, LEAST_MARGIN = 0.05, 0.02
 # No side of a crop is less than this share of the picture's short side: it would look coarse.
 SMALLEST = 1 / 3
 # A free crop that would keep more of the picture than this is not worth making.

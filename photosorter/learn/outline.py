@@ -4,7 +4,8 @@ A photo here is its unit-length descriptors, (rows, cols, features). Marks and l
 (rows, cols): 1 for subject, -1 for background, 0 for unknown.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +13,21 @@ from numpy.typing import NDArray
 from photosorter.learn.operator.window import Floats
 
 Marks = NDArray[np.int8]
+Chosen = NDArray[np.bool_]
 
 # The share of all patches that the hunch starts from: about the heads, even of small pets.
 SEEDS = 0.05
-ROUNDS = 8
+ROUNDS = 20
 # The strokes' share of each side's mean. Less lets the outline drift from what was brushed to
 # whatever stands out; more stops it growing from a brushed back to the whole animal.
-ANCHOR = 0.3
-# Patches this near the boundary stay unknown; the two means are at -0.5 and 0.5.
-DOUBT = 0.12
+ANCHOR = 0.2
+# Patches that lean less than this stay unknown; so do outside ones that lean away only a little.
+DOUBT, OTHER_PET = 0.12, 0.2
 # A patch with this cosine to a brushed one is the same stuff, whichever mean is nearer.
 ALIKE = 0.75
-# A hunch is dropped if it covers the rims of the photos this much, relative to their middles.
-SPRAWL = 0.75
+# An album of landscapes has no subject. A hunch is dropped if it covers the rims of the photos
+# this much, relative to their middles, or is found in less than this share of them.
+SPRAWL, COMMON = 0.65, 0.6
 
 
 def outline(
@@ -34,32 +37,57 @@ def outline(
     every = np.concatenate([_flat(photo) for photo in (*photos, *outside)])
     given = np.concatenate([mark.ravel() for mark in marks])
     own = every[: len(given)]
-    subject = given > 0
-    if not (brushed := subject.any()):
+    seeds = given > 0
+    if not (brushed := seeds.any()):
         hunch = _hunch(photos, outside, own[given < 0])
-        subject = hunch > np.quantile(hunch, 1 - SEEDS)
-    lean = np.zeros(len(every), np.float32)
-    for _ in range(ROUNDS):
-        if subject.all() or not subject.any():
-            return None
-        near, far = _mean(own, subject, given > 0), _mean(own, ~subject, given < 0)
-        gap = near - far
-        lean = (every @ gap - (near + far) @ gap / 2) / max(gap @ gap, 1e-6)
-        subject = np.where(given, given > 0, lean[: len(own)] > 0)
+        seeds = (hunch > np.quantile(hunch, 1 - SEEDS)) & (given == 0)
     rim = np.concatenate([_rim(photo).ravel() for photo in photos])
-    if not brushed and (rim.all() or subject[rim].mean() >= SPRAWL * subject[~rim].mean()):
+    # Growing from a head to the body fills the middles; leaking into the scenery fills the rims.
+    subject = max(
+        _grow(own, seeds, given), key=lambda s: np.subtract(*_cover(s, rim)), default=None
+    )
+    if subject is None:
         return None
-    labels = (np.sign(lean) * (abs(lean) > DOUBT)).astype(np.int8)
+    if not brushed:
+        middles, rims = _cover(subject, rim)
+        found = [np.count_nonzero(part) > 2 for part in _split(subject, photos)]
+        if rims >= SPRAWL * middles or np.mean(found) < COMMON:
+            return None
+    leaning = lean(every, *_means(own, subject, given))
+    labels = (np.sign(leaning) * (abs(leaning) > DOUBT)).astype(np.int8)
+    # Outside the album, what half resembles the subject may be another pet, which is no background.
+    labels[len(own) :][(leaning[len(own) :] > -OTHER_PET) & (labels[len(own) :] < 0)] = 0
     if given.any():
         likeness = every @ own[given != 0].T
         alike = likeness.max(axis=1) > ALIKE
         labels[alike] = given[given != 0][likeness.argmax(axis=1)[alike]]
     labels[: len(own)] = np.where(given, given, labels[: len(own)])
-    # Outside the album, what looks like the subject is another pet, which a crop must not cut.
-    labels[len(own) :] = labels[len(own) :].clip(max=0)
-    grids = [photo.shape[:2] for photo in (*photos, *outside)]
-    parts = np.split(labels, np.cumsum([rows * columns for rows, columns in grids])[:-1])
-    return [part.reshape(grid) for part, grid in zip(parts, grids, strict=True)]
+    return _split(labels, [*photos, *outside])
+
+
+def lean(patches: Floats, subject: Floats, background: Floats) -> Floats:
+    """Where each patch lies between two means: 0.5 at the subject's, -0.5 at the background's."""
+    gap = subject - background
+    return np.asarray((patches @ gap - (subject + background) @ gap / 2) / (gap @ gap + 1e-6))
+
+
+def _grow(patches: Floats, subject: Chosen, given: Marks) -> Iterator[Chosen]:
+    """The rounds of two-means from the seeds on, for as long as both sides have patches."""
+    for done in range(ROUNDS + 1):
+        if subject.all() or not subject.any():
+            return
+        if done:
+            yield subject
+        leaning = lean(patches, *_means(patches, subject, given))
+        subject = np.where(given, given > 0, leaning > 0)
+
+
+def _means(patches: Floats, subject: Chosen, given: Marks) -> Floats:
+    """(2, features): the means of subject and background, each drawn towards its strokes."""
+    sides, brushed = np.stack([subject, ~subject]), np.stack([given > 0, given < 0])
+    weights = sides / sides.sum(axis=1, keepdims=True) * (1 - ANCHOR)
+    weights += brushed / brushed.sum(axis=1, keepdims=True).clip(1) * ANCHOR
+    return np.asarray((weights / weights.sum(axis=1, keepdims=True)).astype(np.float32) @ patches)
 
 
 def _hunch(photos: Sequence[Floats], outside: Sequence[Floats], background: Floats) -> Floats:
@@ -83,12 +111,17 @@ def _match(patches: Floats, sets: Sequence[Floats]) -> Floats:
     return np.asarray(np.mean(best, axis=0))
 
 
-def _mean(patches: Floats, side: NDArray[np.bool_], brushed: NDArray[np.bool_]) -> Floats:
-    weights = side / side.sum() * (1 - ANCHOR) + brushed / max(brushed.sum(), 1) * ANCHOR
-    return np.asarray((weights / weights.sum()).astype(np.float32) @ patches)
+def _cover(subject: Chosen, rim: Chosen) -> tuple[float, float]:
+    """The shares of the photos' middles and of their rims that are subject."""
+    return float(subject[~rim].sum()) / max(int((~rim).sum()), 1), float(subject[rim].mean())
 
 
-def _rim(photo: Floats) -> NDArray[np.bool_]:
+def _split(values: NDArray[Any], photos: Sequence[Floats]) -> list[NDArray[Any]]:
+    parts = np.split(values, np.cumsum([len(_flat(photo)) for photo in photos])[:-1])
+    return [part.reshape(photo.shape[:2]) for part, photo in zip(parts, photos, strict=True)]
+
+
+def _rim(photo: Floats) -> Chosen:
     rim = np.ones(photo.shape[:2], bool)
     rim[1:-1, 1:-1] = False
     return rim

@@ -9,7 +9,7 @@ import numpy as np
 from photosorter.learn.operator.classifiers import logistic
 from photosorter.learn.operator.transform import Operator, Pair, train
 from photosorter.learn.operator.window import Floats, Window, centre_and_surround
-from photosorter.learn.outline import Marks, outline
+from photosorter.learn.outline import Marks, lean, outline
 from photosorter.learn.strokes import Stroke
 
 WINDOW = Window(3, 3)
@@ -17,6 +17,11 @@ WINDOW = Window(3, 3)
 FREEDOM = 1.0
 # A brushed patch counts as this many whose label was only inferred.
 BRUSHED = 20
+# The weight, in log-odds, of a photo's own subject and background. More clears scenery that the
+# operator has never seen; too much also clears a second pet that is unlike the first.
+OWN_CONTRAST = 4
+# Unless the operator is this sure somewhere, that contrast would make a subject out of nothing.
+PRESENT = 0.85
 # Strokes are drawn at this many pixels to a patch, and mark the patches they cover this much.
 FINE, COVERED = 8, 0.3
 
@@ -27,7 +32,15 @@ class Subject:
 
     def mask(self, patches: Floats) -> Floats:
         """(rows, cols, features) to (rows, cols): how likely each patch is to be subject."""
-        return self.operator.chance(_unit(patches), 1)
+        photo = _unit(patches)
+        chance = self.operator.chance(photo, 1).clip(1e-6, 1 - 1e-6)
+        if np.count_nonzero(chance > PRESENT) < 2 or chance.min() > 0.5:
+            return chance
+        seen = _steadied(photo)
+        sides = (chance**4 * (chance > 0.5), 1 - chance)
+        leaning = lean(seen, *(np.tensordot(side / side.sum(), seen) for side in sides))
+        odds = chance / (1 - chance) * np.exp(OWN_CONTRAST * leaning.clip(-2, 2))
+        return np.asarray(odds / (1 + odds), np.float32)
 
 
 def learn_subject(
@@ -48,17 +61,12 @@ def learn_subject(
     marks += [np.zeros(photo.shape[:2], np.int8) for photo in photos[len(marked) :]]
     seen = [_steadied(photo) for photo in photos]
     labels = outline(seen[:count], marks[:count], seen[count:])
-    if labels is None:
+    if labels is None or not all(any(side in label for label in labels) for side in (1, -1)):
         return None
-    found, rest = (sum(np.count_nonzero(label == side) for label in labels) for side in (1, -1))
-    if not (found and rest):
-        return None
-    pairs = []
-    for photo, label, mark in zip(photos, labels, marks, strict=True):
-        # Both sides weigh the same in all, so that a small pet is not outvoted.
-        weights = np.select([label > 0, label < 0], [1 / found, 1 / rest]) * (found + rest) / 2
-        weights[mark != 0] *= BRUSHED
-        pairs.append(Pair(photo, (label > 0).astype(np.uint32), weights.astype(np.float32)))
+    pairs = (
+        Pair(photo, (label > 0).astype(np.uint32), np.where(mark, BRUSHED, label != 0))
+        for photo, label, mark in zip(photos, labels, marks, strict=True)
+    )
     return Subject(train(pairs, WINDOW, centre_and_surround, partial(logistic, freedom=FREEDOM)))
 
 

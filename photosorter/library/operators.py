@@ -126,7 +126,7 @@ def _pictures(folder: Path) -> dict[str, Path]:
     """By path inside the folder, less the extension: page.jpg is the partner of page.png."""
     listing, root = find_photos(str(folder)), os.path.abspath(folder)
     found: dict[str, Path] = {}
-    for entry in sorted(entry.path for entry in (*listing.photos, *listing.skipped)):
+    for entry in sorted([p.path for p in listing.photos] + [s.path for s in listing.skipped]):
         inner = os.path.relpath(entry, root)
         if (name := os.path.splitext(inner)[0]) in found:
             raise PhotoSorterError(f"{found[name]} and {folder / inner} have the same name")
@@ -160,7 +160,9 @@ def _survey(pairs: Sequence[_Paths]) -> int:
             problems.append(str(error))
             continue
         colour = colour or not _is_grey(pair.image)
-        joined = np.union1d(levels, pair.wanted if pair.mask is None else pair.wanted[pair.mask > 0])
+        joined = np.union1d(
+            levels, pair.wanted if pair.mask is None else pair.wanted[pair.mask > 0]
+        )
         if len(joined) > MOST_LEVELS:
             problems.append(
                 f"{paths.after}: brings the outputs to {len(joined)} shades or colours, and the "
@@ -195,7 +197,7 @@ def _open(file: Path) -> Operator:
 
 def _pixels(path: Path) -> Pixels:
     with _naming(path):
-        return decode(read(str(path))).pixels
+        return decode(read(str(path)), None).pixels
 
 
 def _partner(path: Path, of: Path, pixels: Pixels) -> Pixels:

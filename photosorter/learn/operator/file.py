@@ -79,7 +79,7 @@ def _tree(arrays: Arrays, features: int, classes: int) -> Tree:
 
 
 def _layers(arrays: Arrays, features: int, classes: int) -> Layers:
-    layers = []
+    layers: list[NDArray[np.float32]] = []
     while (name := f"layer{len(layers)}") in arrays:
         layers.append(_take(arrays, name, np.float32, features + 1, arrays[name].shape[1]))
         features = layers[-1].shape[1]

@@ -80,7 +80,9 @@ def train(
     views, wanted, weights = _sample(pairs, window)
     levels, classes = np.unique(wanted, return_inverse=True)
     if len(levels) < 2:
-        raise PhotoSorterError("There is nothing to learn: the wanted output is the same everywhere")
+        raise PhotoSorterError(
+            "There is nothing to learn: the wanted output is the same everywhere"
+        )
     model = classifier(Samples(extract(views), classes, weights), progress)
     return Operator(window, extract, model, views.shape[-1], levels)
 
