@@ -1,18 +1,110 @@
 """What can be worked out about a set of photos before any answer."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
+
+# More directions keep finer differences, and cost memory and time on every click.
+WIDTH, REGION_WIDTH = 256, 96
+# The first part tells look-alikes apart; the regions know that all dogs are dogs.
+REGION_SHARE = 0.7
+# Lower joins more of a burst, and begins to join different shots of one pet.
+SAME_SHOT = 0.95
+SAMPLE, CHUNK = 2000, 1024
+
+
+@dataclass(frozen=True)
+class Projection:
+    """Centres vectors and keeps the directions in which a sample of them varies most."""
+
+    centre: Floats
+    axes: Floats
+
+    @classmethod
+    def fit(cls, sample: Floats, width: int) -> "Projection":
+        # The extra count keeps a few like photos alike: their own mean would set them opposite.
+        centre = sample.sum(axis=0) / (len(sample) + 10)
+        spread = sample - centre
+        axes = np.linalg.eigh(spread.T @ spread)[1][:, ::-1][:, :width]
+        return cls(centre, np.ascontiguousarray(axes))
+
+    def __call__(self, vectors: Floats) -> Floats:
+        return _unit((vectors - self.centre) @ self.axes)
+
 
 @dataclass(frozen=True)
 class Space:
-    points: NDArray[np.float32]
+    points: Floats
+    """(photos, width): each whole photo, as a unit vector."""
+    regions: Floats
+    """(regions, photos, region width). A method without regions gets one, of no width."""
+    shots: Rows
+    """(photos,): the first row among each photo's near-copies."""
+    projections: tuple[Projection, Projection]
+
+    def place(self, vectors: NDArray[Any]) -> tuple[Floats, Floats]:
+        """The points and regions of further vectors."""
+        return _project(vectors, self.projections)
 
 
 def prepare(vectors: NDArray[Any]) -> Space:
     """`vectors` is (photos, parts, width), in an order that makes any prefix a fair sample."""
-    points = vectors[:, 0].astype(np.float32)
-    return Space(points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-9))
+    wholes, parts = _split(vectors[:SAMPLE])
+    for_regions = Projection.fit(np.concatenate(parts), REGION_WIDTH)
+    for_points = Projection.fit(wholes, WIDTH - for_regions.axes.shape[1])
+    points = np.empty((len(vectors), for_points.axes.shape[1]), np.float32)
+    regions = np.empty((len(parts), len(vectors), for_regions.axes.shape[1]), np.float32)
+    for start in range(0, len(vectors), CHUNK):
+        rows = slice(start, start + CHUNK)
+        points[rows], regions[:, rows] = _project(vectors[rows], (for_points, for_regions))
+    return Space(points, regions, _shots(points), (for_points, for_regions))
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    return vectors / np.maximum(lengths, np.float32(1e-9))
+
+
+def _split(vectors: NDArray[Any]) -> tuple[Floats, Floats]:
+    parts = _unit(vectors.swapaxes(0, 1).astype(np.float32, order="C"))
+    if len(parts) == 1:
+        return parts[0], parts[:, :, :0]
+    return np.hstack([parts[0], REGION_SHARE * _unit(parts[1:].sum(axis=0))]), parts[1:]
+
+
+def _project(
+    vectors: NDArray[Any], projections: tuple[Projection, Projection]
+) -> tuple[Floats, Floats]:
+    wholes, parts = _split(vectors)
+    return projections[0](wholes), projections[1](parts)
+
+
+def _shots(points: Floats) -> Rows:
+    """Compares only photos that share one of their two nearest pivots, to avoid all pairs."""
+    shots = np.arange(len(points))
+    if len(points) < 2:
+        return shots
+    pivots = points[: min(2 * math.isqrt(len(points)), 512)]
+    cells = np.empty((len(points), 2), np.intp)
+    for start in range(0, len(points), CHUNK):
+        alike = points[start : start + CHUNK] @ pivots.T
+        for nearest in cells[start : start + CHUNK].T:
+            nearest[:] = alike.argmax(axis=1)
+            alike[np.arange(len(alike)), nearest] = -np.inf
+    members = np.argsort(cells, axis=None, kind="stable") // 2
+    for cell in np.split(members, np.bincount(cells.ravel()).cumsum()[:-1]):
+        first = points[cell[:CHUNK]]
+        for start in range(0, len(cell), CHUNK):
+            rows = cell[start : start + CHUNK]
+            same = points[rows] @ first.T >= SAME_SHOT
+            twins = np.where(same.any(axis=1), cell[same.argmax(axis=1)], rows)
+            shots[rows] = np.minimum(shots[rows], twins)
+    while (shots != shots[shots]).any():
+        shots = shots[shots]
+    return shots
