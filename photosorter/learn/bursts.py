@@ -21,9 +21,7 @@ BURST_SECONDS = 10
 # Looser still: it is worse to miss a copy of a private photo than to offer one too many.
 NEAR_COPY = (0.8, 0.8)
 # Photos are compared only within blocks. More and larger ones miss fewer pairs, and take longer.
-BLOCK, SHUFFLES = 128, 5
-# Bounds the pairs that are kept when thousands of photos are the same.
-PARTNERS = 8
+BLOCK, SHUFFLES = 128, 4
 # In `best`, how much likeness to a chosen photo counts against sharpness.
 VARIETY = 2.0
 
@@ -36,7 +34,7 @@ def stacks(vectors: Vectors, sketches: Sketches, taken: NDArray[np.floating]) ->
     """
     by_time = np.argsort(taken, kind="stable")
     layouts, times = _layouts(sketches[by_time]), taken[by_time]
-    pairs = [np.zeros((0, 2), np.intp)]
+    compared = []
     for block in _blocks(layouts, int(np.isfinite(times).sum())):
         placed = np.triu(layouts[block] @ layouts[block].T, 1)
         if (placed >= BURST[1]).any():
@@ -45,20 +43,23 @@ def stacks(vectors: Vectors, sketches: Sketches, taken: NDArray[np.floating]) ->
             apart = np.abs(times[block, None] - times[block])
             alike = _alike(same, placed, COPY) & np.isnan(apart)
             alike |= _alike(same, placed, BURST) & (apart <= BURST_SECONDS)
-            pairs.append(block[np.argwhere(alike & (alike.cumsum(axis=0) <= PARTNERS))])
+            compared.append((block, np.packbits(alike, axis=1)))
     labels = np.empty_like(by_time)
-    labels[by_time] = by_time[_first_shots(np.concatenate(pairs), len(by_time))]
+    labels[by_time] = by_time[_first_shots(compared, len(by_time))]
     return labels
 
 
-def near_copies(vectors: Vectors, sketches: Sketches, row: int) -> Rows:
-    """The other photos that look like shots of the same moment, whenever they were taken."""
-    layouts = _layouts(sketches)
-    placed = layouts @ layouts[row]
-    rows = np.flatnonzero(placed >= NEAR_COPY[1])
-    return rows[
-        _alike(unit(vectors[rows]) @ unit(vectors[row]), placed[rows], NEAR_COPY) & (rows != row)
-    ]
+def near_copies(vectors: Vectors, sketches: Sketches, row: int | Rows) -> Rows:
+    """The other photos that look like shots of the same moment as a row, or as any of several.
+
+    Dates are ignored: a copy may have lost or changed its own.
+    """
+    layouts, found = _layouts(sketches), np.zeros(len(sketches), bool)
+    for one in np.atleast_1d(row):
+        rows = np.flatnonzero(layouts @ layouts[one] >= NEAR_COPY[1])
+        found[rows] |= unit(vectors[rows]) @ unit(vectors[one]) >= NEAR_COPY[0]
+    found[row] = False
+    return np.flatnonzero(found)
 
 
 def best(vectors: Vectors, sharpness: NDArray[Any], count: int) -> Rows:
@@ -69,7 +70,8 @@ def best(vectors: Vectors, sharpness: NDArray[Any], count: int) -> Rows:
     repeats = np.zeros(len(shown), np.float32)
     chosen = np.empty(min(count, len(shown)), np.intp)
     for place in range(len(chosen)):
-        chosen[place] = row = np.argmax(merit - VARIETY * repeats**4)
+        # The power spares photos that merely show the same pet, and counts true repeats in full.
+        chosen[place] = row = np.argmax(merit - VARIETY * np.square(np.square(repeats)))
         merit[row] = -np.inf
         repeats = np.maximum(repeats, shown @ shown[row])
     return chosen
@@ -91,6 +93,8 @@ def _blocks(layouts: Floats, timed: int) -> Iterator[Rows]:
     for start in range(0, timed, BLOCK // 2):
         yield np.arange(start, min(start + BLOCK, timed))
     random = np.random.default_rng(0)
+    # 4 x 4 grey is quicker to split by, and changes less when the camera moves.
+    rough = layouts.reshape(-1, 4, 2, 4, 6).sum(axis=2).sum(axis=3).reshape(-1, 16)
     for _ in range(SHUFFLES if len(layouts) > BLOCK else 1):
         waiting = [np.arange(len(layouts))]
         while waiting:
@@ -99,18 +103,27 @@ def _blocks(layouts: Floats, timed: int) -> Iterator[Rows]:
                 yield np.sort(rows)
                 continue
             # The line between two photos follows the ways in which these photos really differ.
-            one, other = layouts[random.choice(rows, 2, replace=False)]
-            order = np.argsort(layouts[rows] @ (one - other), kind="stable")
+            one, other = rough[rows[random.integers(len(rows), size=2)]]
+            order = np.argsort(rough[rows] @ (one - other), kind="stable")
             cut = int(len(rows) * random.uniform(0.35, 0.65))
             waiting += [rows[order[:cut]], rows[order[cut:]]]
 
 
-def _first_shots(pairs: Rows, count: int) -> Rows:
-    """Each photo joins the earliest photo that it is paired with and that has joined no other."""
+def _first_shots(compared: list[tuple[Rows, NDArray[np.uint8]]], count: int) -> Rows:
+    """Each photo joins the earliest photo that it is like and that has joined no other.
+
+    `compared` has, for each block, which later photos each of its photos is like: as bits,
+    because thousands of identical photos make millions of pairs.
+    """
     first = np.arange(count)
-    earlier, later = np.divmod(np.unique(pairs[:, 0] * count + pairs[:, 1]), max(count, 1))
-    leaders, starts = np.unique(earlier, return_index=True)
-    for leader, followers in zip(leaders, np.split(later, starts)[1:], strict=True):
+    offers = [
+        (int(block[place]), number, place)
+        for number, (block, bits) in enumerate(compared)
+        for place in np.flatnonzero(bits.any(axis=1)).tolist()
+    ]
+    for leader, number, place in sorted(offers):
         if first[leader] == leader:
+            block, bits = compared[number]
+            followers = block[np.unpackbits(bits[place], count=len(block)).view(bool)]
             first[followers[first[followers] == followers]] = leader
     return first

@@ -15,6 +15,8 @@ WIDTH = 32
 # A larger sample knows rarer subjects, and takes longer to learn from.
 SAMPLE = 2000
 NMF_STEPS = 30
+# Keeps NMF's amounts from fading into denormal numbers, which are many times slower to multiply.
+TRACE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -114,9 +116,10 @@ def _halves(centred: Floats) -> Floats:
 def _amounts(rows: Floats, parts: Floats) -> Floats:
     """How much of each part makes up each row, by multiplicative updates."""
     wanted, overlap = rows @ parts, parts.T @ parts
-    amounts = wanted.copy()
+    amounts = wanted + TRACE
     for _ in range(NMF_STEPS):
-        amounts *= wanted / (amounts @ overlap + 1e-9)
+        amounts *= wanted / (amounts @ overlap + TRACE)
+        amounts += TRACE
     return amounts
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from photosorter.learn.likeness import Floats, Rows, Vectors, sample, unit
+from photosorter.learn.likeness import Floats, Rows, Vectors, chunks, sample, unit
 
 # The nearest photos are ranked again, each blended with its neighbours among them, which evens
 # out pose and background. More neighbours favour the same kind over the same look.
@@ -33,7 +33,10 @@ def nearest(
     likeness = codes @ query_code
     rows = np.argsort(-likeness)[: max(count, SHORTLIST)]
     anchors = codes[rows[:SHORTLIST]]
-    distances = 1 - _blended(codes[rows], anchors) @ _blended(query_code[None], anchors)[0]
+    wanted = _blended(query_code[None], anchors)[0]
+    distances = 1 - np.concatenate(
+        [_blended(codes[part], anchors) @ wanted for part in chunks(rows)]
+    )
     distances[distances < ROUNDING] = 0
     if within is None:
         kept = _related(rows, *(originals or (codes, query_code)))

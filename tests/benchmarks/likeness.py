@@ -17,9 +17,8 @@ from photosorter.learn.bursts import stacks
 from photosorter.learn.groups import groups
 from photosorter.learn.similar import nearest
 from photosorter.photos.decode import decode
-from photosorter.photos.traits import sketch
 from tests.conftest import MODELS
-from tests.learn.shots import CHANGES
+from tests.learn.shots import CHANGES, sketches
 
 TOP, LARGE = 10, 100_000
 
@@ -53,10 +52,6 @@ class Photos:
 
 def kinds(paths):
     return np.array([path.parent.name for path in paths])
-
-
-def sketches(pictures):
-    return np.stack([np.frombuffer(sketch(picture), np.uint8) for picture in pictures])
 
 
 def similar(photos):

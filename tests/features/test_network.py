@@ -7,12 +7,13 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from photosorter.features import CNN
-from photosorter.features.dinov2 import PATCH, Dinov2, grid_for
+from photosorter.features.dinov2 import PATCH, TRAINED_GRID, WIDTH, Dinov2, grid_for
 from tests.features.reference import FILE, picture_of
 
 REFERENCE = json.loads(FILE.read_text())
@@ -59,6 +60,14 @@ def test_the_class_token_matches_on_a_processor_without_vnni(compiled_network, t
     python = ["qemu-x86_64", "-cpu", "Haswell", sys.executable]
     subprocess.run([*python, "-c", EMULATED, tmp_path, str(case["cells"])], check=True)
     assert cosine(np.load(tmp_path / "token.npy"), case) >= 0.98
+
+
+def test_no_weight_can_overflow_a_processor_without_vnni(compiled_network):
+    """Ordinary pictures seldom reach the overflow, so the emulated run alone could miss it."""
+    model = onnx.load_from_string(compiled_network[TRAINED_GRID**2 * WIDTH * 4 :])
+    arrays = map(onnx.numpy_helper.to_array, model.graph.initializer)
+    widest = max(max(int(a.max()), -int(a.min())) for a in arrays if a.dtype == np.int8)
+    assert 2 * 255 * widest < 2**15
 
 
 def test_the_cnn_matches_the_reference(tensors_of):

@@ -3,6 +3,12 @@
 import cv2
 import numpy as np
 
+from photosorter.photos.traits import sketch
+
+
+def sketches(pictures):
+    return np.stack([np.frombuffer(sketch(picture), np.uint8) for picture in pictures])
+
 
 def moved(picture, random, share):
     """The camera moves by `share` of the frame in any direction, and turns a little."""
