@@ -47,7 +47,7 @@ def draw(
     if pictures or weights is not None:
         parts.append(_tiles(pictures, weights))
     try:
-        Image.fromarray(np.vstack(parts)).save(path)
+        Image.fromarray(np.vstack([np.asarray(part) for part in parts])).save(path)
     except (OSError, ValueError) as error:
         raise PhotoSorterError(f"Could not save the plot as {path}: {error}") from error
 

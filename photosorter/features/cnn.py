@@ -6,7 +6,7 @@ import numpy as np
 
 from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for
 from photosorter.features.graph import Graph, start
-from photosorter.features.method import Encoder, Method, Pixels
+from photosorter.features.method import Encoder, Method, Pixels, Vector
 from photosorter.features.weights import Weights
 
 # Pixels to one cell of the last feature map.
@@ -82,17 +82,20 @@ def load(compiled: bytes) -> Encoder:
         rows, columns = grid_for(pixels.shape[0], pixels.shape[1], cells)
         how = cv2.INTER_AREA if pixels.shape[1] > columns * CELL else cv2.INTER_CUBIC
         small = cv2.resize(pixels, (columns * CELL, rows * CELL), interpolation=how)
-        return np.moveaxis(session.run(None, {"pixels": small[None]})[0][0], 0, -1)
+        planes: Floats = session.run(None, {"pixels": small[None]})[0][0]
+        return planes.transpose(1, 2, 0)
 
-    return Encoder(
-        encode=lambda pixels: run(pixels, WHOLE).mean(axis=(0, 1))[None].astype(np.float16),
-        patches=lambda pixels: run(pixels, OUTLINE),
-    )
+    def encode(pixels: Pixels) -> Vector:
+        # The root keeps a few strong channels, such as one breed's, from deciding every likeness.
+        found = np.maximum(run(pixels, WHOLE).mean(axis=(0, 1)), 0)
+        return np.asarray(np.sqrt(found)[None], np.float16)
+
+    return Encoder(encode, patches=lambda pixels: run(pixels, OUTLINE))
 
 
 CNN = Method(
     name="cnn",
-    version=2,
+    version=3,
     side=320,
     dtype="float16",
     parts=1,

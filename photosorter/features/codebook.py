@@ -70,7 +70,8 @@ def descriptors(pixels: Pixels) -> Floats:
 
     # The points bring their own scale, so SIFT needs no pyramid, and blur would only lose fur.
     sift = cv2.SIFT.create(nOctaveLayers=1, sigma=0.6)
-    small, found = pixels, []
+    small: cv2.typing.MatLike = pixels
+    found = []
     for grid in (_grid(*scale) for scale in SCALES):
         small = cv2.resize(small, (grid.side, grid.side), interpolation=cv2.INTER_AREA)
         colours = cv2.cvtColor(small, cv2.COLOR_RGB2YCrCb)
@@ -163,5 +164,4 @@ CODEBOOK = Method(
     parts=1,
     load=load,
     fitting=Fitting(PHOTOS, lambda pixels: words.some(descriptors(pixels), PER_PHOTO), fit),
-    logistic_c=4.0,
 )

@@ -86,9 +86,10 @@ def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]
 
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(*args, **options)
 
-        def update(self, n: float | None = 1) -> None:
+        def update(self, n: float = 1) -> None:
             super().update(n)
             progress(int(self.n), weights.size)
 

@@ -116,7 +116,7 @@ def _halves(centred: Floats) -> Floats:
 def _amounts(rows: Floats, parts: Floats) -> Floats:
     """How much of each part makes up each row, by multiplicative updates."""
     wanted, overlap = rows @ parts, parts.T @ parts
-    amounts = wanted + TRACE
+    amounts: Floats = wanted + TRACE
     for _ in range(NMF_STEPS):
         amounts *= wanted / (amounts @ overlap + TRACE)
         amounts += TRACE
