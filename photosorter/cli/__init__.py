@@ -1,1 +1,33 @@
-"""."""
+"""The command line. Each command imports what it needs when it runs, so that all start quickly."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+
+from photosorter.cli.arguments import parse
+from photosorter.errors import PhotoSorterError
+
+
+def run(argv: Sequence[str]) -> int:
+    arguments = parse(argv)
+    try:
+        result = arguments.run(arguments)
+    except (PhotoSorterError, OSError) as error:
+        print(f"photosorter: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("photosorter: stopped. Run it again to go on from here.", file=sys.stderr)
+        return 130
+    if text := json.dumps(result.data) if arguments.json else result.text:
+        print(text, flush=True)
+    return 0
+
+
+def main() -> None:
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")  # a file's name need not be text
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os._exit(1)

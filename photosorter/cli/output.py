@@ -1,7 +1,7 @@
 """What a command hands back, and how it shows progress."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -59,3 +59,12 @@ def _bars() -> Iterator[Callable[[str, int, int], None]]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shown(text: str) -> str:
+    """A name with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def skipped_lines(skipped: Iterable[tuple[str, str]]) -> list[str]:
+    return [f"Skipped {shown(path)}: {reason}" for path, reason in skipped]

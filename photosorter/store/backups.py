@@ -33,7 +33,9 @@ def back_up(database: Database) -> None:
             with copy.connection() as db, db:
                 db.execute("ATTACH ? AS live", (os.fsencode(database.path),))
                 db.execute("BEGIN")
-                parts = "SELECT type, name, sql FROM live.sqlite_master WHERE name NOT LIKE 'sqlite%'"
+                parts = (
+                    "SELECT type, name, sql FROM live.sqlite_master WHERE name NOT LIKE 'sqlite%'"
+                )
                 for kind, name, sql in db.execute(parts).fetchall():
                     db.execute(sql)
                     if kind == "table" and name != "pictures":

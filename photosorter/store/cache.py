@@ -52,24 +52,38 @@ class Cache:
             self.generation += 1
 
     def files_under(self, root: str) -> list[Any]:
-        """Rows of path (bytes), size, mtime_ns, ctime_ns, digest, problem, and four traits."""
+        """Rows of path, size, mtime_ns, ctime_ns, digest, problem, and five traits."""
         prefix = os.fsencode(os.path.join(root, ""))
-        return self._read(
-            """SELECT files.*, width, height, taken, sharpness
+        rows = self._read(
+            """SELECT files.*, width, height, taken, sharpness, fingerprint
             FROM files LEFT JOIN traits USING (digest) WHERE path >= ? AND path < ?""",
             prefix,
             prefix[:-1] + bytes([prefix[-1] + 1]),
         )
+        return [(os.fsdecode(row[0]), *row[1:]) for row in rows]
 
     def forget_files(self, paths: Iterable[str]) -> None:
         rows = [(os.fsencode(path),) for path in paths]
         self._use(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows), write=True)
 
+    def forget_photos(self, digests: Iterable[bytes]) -> None:
+        """Drop all trace of these photos, except of those that some known file still holds."""
+
+        def delete(db: sqlite3.Connection) -> None:
+            db.execute("CREATE TEMP TABLE gone (digest BLOB PRIMARY KEY)")
+            db.executemany("INSERT OR IGNORE INTO gone VALUES (?)", ((d,) for d in digests))
+            db.execute("DELETE FROM gone WHERE digest IN (SELECT digest FROM files)")
+            for table in ("traits", "thumbnails", "vectors"):
+                db.execute(f"DELETE FROM {table} WHERE digest IN gone")
+            db.execute("DROP TABLE gone")
+
+        self._use(delete, write=True)
+
     def save(self, method: str, findings: Sequence[Finding]) -> None:
         def insert(db: sqlite3.Connection) -> None:
             for each in findings:
                 _put(db, "files", os.fsencode(each.path), *each[1:6])
-                if each.traits:
+                if each.traits and each.vector:
                     _put(db, "traits", each.digest, *each.traits)
                     _put(db, "thumbnails", each.digest, each.thumbnail)
                     _put(db, "vectors", method, each.digest, each.vector)
@@ -79,11 +93,6 @@ class Cache:
     def traits(self, digest: bytes) -> Traits | None:
         rows = self._read("SELECT * FROM traits WHERE digest = ?", digest)
         return Traits(*rows[0][1:]) if rows else None
-
-    def with_fingerprints(self, fingerprints: Sequence[bytes]) -> list[tuple[bytes, bytes]]:
-        """Pairs of fingerprint and digest."""
-        wanted = set(fingerprints)
-        return [row for row in self._read("SELECT fingerprint, digest FROM traits") if row[0] in wanted]
 
     def sketches(self) -> dict[bytes, bytes]:
         return dict(self._read("SELECT digest, sketch FROM traits"))
@@ -147,8 +156,13 @@ class Cache:
                 for table in TABLES:
                     db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             # In a folder that holds other things too, the marker would hide them from backups.
-            if all(name.startswith((FILE_NAME, "decoding")) for name in os.listdir(self.folder)):
-                (self.folder / CACHE_MARKER).write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+            if all(
+                name.startswith((FILE_NAME, "decoding", "dragged"))
+                for name in os.listdir(self.folder)
+            ):
+                (self.folder / CACHE_MARKER).write_text(
+                    "Signature: 8a477f597d28d172789f06886806bc55\n"
+                )
             self._ready = True
 
 

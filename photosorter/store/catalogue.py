@@ -47,6 +47,9 @@ class Catalogue:
             self._changed = False
             backups.back_up(self._database)
 
+    def copy_to(self, path: Path) -> None:
+        self._database.copy_to(path)
+
     def stamp(self) -> tuple[int, ...]:
         """Differs once any process has written."""
         path = self._database.path
@@ -116,14 +119,19 @@ class Catalogue:
         with self._write() as db:
             return {digest: _ensure_photo(db, digest, path) for digest, path in photos.items()}
 
-    def remember(self, photos: Iterable[tuple[bytes, str, bytes, bytes | None]]) -> None:
-        """Note each digest's path and fingerprint, and its small picture if one is given."""
+    def keep_traces(self, photos: Iterable[tuple[bytes, str, bytes]]) -> None:
+        """Note each digest's path and fingerprint. A picture of another fingerprint is dropped."""
         with self._write() as db:
-            for digest, path, fingerprint, picture in photos:
+            for digest, path, fingerprint in photos:
                 photo = _ensure_photo(db, digest, path)
-                db.execute("UPDATE photos SET fingerprint = ? WHERE id = ?", (fingerprint, photo))
-                if picture:
-                    db.execute("INSERT OR REPLACE INTO pictures VALUES (?, ?)", (photo, picture))
+                sql = "UPDATE photos SET fingerprint = ? WHERE id = ? AND fingerprint IS NOT ?"
+                if db.execute(sql, (fingerprint, photo, fingerprint)).rowcount:
+                    db.execute("DELETE FROM pictures WHERE photo = ?", (photo,))
+
+    def keep_pictures(self, pictures: Iterable[tuple[bytes, bytes]]) -> None:
+        with self._write() as db:
+            sql = "INSERT OR IGNORE INTO pictures SELECT photo, ? FROM digests WHERE digest = ?"
+            db.executemany(sql, ((jpeg, digest) for digest, jpeg in pictures))
 
     def pass_on(self, heirs: Iterable[tuple[bytes, int]]) -> None:
         """Give photos further digests: their files were rewritten."""
@@ -140,6 +148,9 @@ class Catalogue:
     def picture(self, digest: bytes) -> bytes | None:
         sql = "SELECT jpeg FROM pictures JOIN digests USING (photo) WHERE digest = ?"
         return next((jpeg for (jpeg,) in self._read(sql, digest)), None)
+
+    def picture_count(self) -> int:
+        return int(self._read("SELECT count(*) FROM pictures")[0][0])
 
     # Subjects
 

@@ -38,12 +38,6 @@ class Marks:
     def not_in(self, albums: frozenset[int]) -> Self:
         return replace(self, yes=self.yes - albums, no=self.no | albums)
 
-    def toggled(self, album: int, newest: int) -> Self:
-        """A first album is a choice, a second one is added, and the same one is taken back."""
-        if album in self.yes:
-            return replace(self, yes=self.yes - {album})
-        return self.also(album) if self.yes else self.exactly(frozenset({album}), newest)
-
     def cleared(self) -> Self:
         return type(self)(never_share=self.never_share)
 
@@ -71,7 +65,7 @@ class Traits(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """One file after a scan looked at it. A photo that was known already has only a digest."""
+    """One file after a scan looked at it. A known photo needs no new thumbnail or vector."""
 
     path: str
     size: int

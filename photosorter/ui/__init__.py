@@ -1,1 +1,1 @@
-"""."""
+"""The window: the only part that imports Qt."""

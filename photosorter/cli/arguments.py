@@ -1,0 +1,145 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from datetime import date
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+from photosorter import __version__
+from photosorter.cli import operator
+from photosorter.cli.output import Result
+
+Number = TypeVar("Number", int, float)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def _between(kind: Callable[[str], Number], low: Number, high: Number) -> Callable[[str], Number]:
+    def number(text: str) -> Number:
+        if not low <= (value := kind(text)) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low:,} to {high:,}")
+        return value
+
+    return number
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text} is not a date such as 2026-12-31") from None
+
+
+def _lazily(module: str, function: str) -> Callable[[argparse.Namespace], Result]:
+    return lambda arguments: getattr(import_module(f"photosorter.cli.{module}"), function)(
+        arguments
+    )
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser: argparse.ArgumentParser = Parser(
+        prog="photosorter",
+        usage="%(prog)s [FOLDER ...]\n       %(prog)s COMMAND ...",
+        description="Sort photos into albums from a few examples. No command opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="photosorter")
+    shared = Parser(add_help=False)
+    shared.add_argument("--json", action="store_true", help="print one JSON object")
+    method = Parser(add_help=False)
+    method.add_argument(
+        "--features", metavar="METHOD", help="network (the default), cnn, codebook, surf or pixels"
+    )
+    method.add_argument(
+        "--weights", metavar="FOLDER", help="take the network's weights from here, not the internet"
+    )
+
+    def command(
+        module: str, name: str, about: str | None, *more: Parser
+    ) -> argparse.ArgumentParser:
+        listed: dict[str, Any] = {"help": about} if about else {}
+        added = commands.add_parser(name, description=about, parents=[shared, *more], **listed)
+        added.set_defaults(run=_lazily(module, name))
+        return added
+
+    count = _between(int, 1, 1_000_000)
+    scan = command("sorting", "scan", "find and analyse a folder's photos", method)
+    _add_label(command("answering", "label", "answer for photos, or for whole folders"))
+    sort = command("sorting", "sort", "list each photo's albums", method)
+    ask = command("sorting", "ask", "list the photos that are most useful to answer", method)
+    ask.add_argument("-n", type=count, default=5, help="how many (5)")
+    export = command("exporting", "export", "write the albums, ready to send", method)
+    similar = command("sorting", "similar", "list the photos most like one", method)
+    similar.add_argument("photo", metavar="PHOTO")
+    similar.add_argument("-n", type=count, default=10, help="at most this many (10)")
+    similar.add_argument(
+        "--within", type=_between(float, 0, 2), metavar="DISTANCE", help="0 is the same, 2 opposite"
+    )
+    similar.add_argument("--reduce", metavar="CODE", help="none, pca, ica, nmf or autoencoder")
+    for each in (scan, sort, ask, export, similar):
+        each.add_argument("folder", metavar="FOLDER")
+    _add_export(export)
+    _add_evaluate(command("evaluating", "evaluate", "measure accuracy on sorted photos", method))
+    operator.add(commands, shared)
+    restore = command("answering", "restore", "go back to the catalogue's backup")
+    restore.add_argument("--empty", action="store_true", help="start with no albums or answers")
+    command("sorting", "probe", None).add_argument("photo")  # see library/guard.py
+    window = command("window", "window", None, method)
+    window.add_argument("folders", nargs="*", metavar="FOLDER")
+
+    is_command = argv and argv[0] in (*commands.choices, "-h", "--help", "--version")
+    return parser.parse_args(argv if is_command else ["window", *argv])
+
+
+def _add_label(label: argparse.ArgumentParser) -> None:
+    label.add_argument("paths", nargs="+", metavar="PATH")
+    how = label.add_mutually_exclusive_group(required=True)
+    how.add_argument("--album", action="append", metavar="A", help="in exactly these albums")
+    how.add_argument("--also", metavar="A", help="in this album too")
+    how.add_argument("--not", dest="not_in", metavar="A", help="not in this album")
+    how.add_argument("--none", action="store_true", help="in none of the existing albums")
+    how.add_argument("--clear", action="store_true", help="forget the answers")
+    how.add_argument("--never-share", action="store_true", help="keep out of every export")
+    how.add_argument("--may-share", action="store_true", help="take back --never-share")
+
+
+def _add_export(export: argparse.ArgumentParser) -> None:
+    export.add_argument("destination", type=Path, metavar="DEST")
+    export.add_argument("--dry-run", action="store_true", help="only say what would happen")
+    what = export.add_argument_group("what to send").add_argument
+    what("--album", action="append", metavar="A", help="only these albums")
+    what("--only", action="append", metavar="PATH", help="only these photos or subfolders")
+    what("--since", type=_day, metavar="DATE", help="taken on this day or later")
+    what("--until", type=_day, metavar="DATE", help="taken on this day or earlier")
+    what("--new", action="store_true", help="only what was never exported, as a dated batch")
+    what("--best", type=_between(int, 1, 10_000), metavar="N", help="N sharp, varied photos")
+    what("--best-of-bursts", action="store_true", help="the sharpest shot of each burst")
+    what("--exclusive", action="store_true", help="leave out photos that are in another album too")
+    what("--unsure", action="store_true", help="include unsure photos")
+    form = export.add_argument_group("how to send it")
+    size = form.add_mutually_exclusive_group().add_argument
+    size("--preset", choices=("share", "small", "full", "originals"), default="share")
+    size("--size", type=_between(int, 16, 65_000), metavar="PX", help="on the long side (2048)")
+    size("--originals", action="store_true", help="exact copies, WITH their location data")
+    how = form.add_argument
+    how("--crop", choices=("free", "square", "4:5"), help="crop to the subject")
+    how("--numbered", action="store_true", help="neutral names: Photo 0001.jpg")
+    how("--no-date", action="store_true", help="leave the capture date out")
+    how("--zip", action="store_true", help="also one ZIP an album")
+    how("--mail", action="store_true", help="ZIPs, in parts that mail accepts")
+    how("--gallery", action="store_true", help="also an index.html an album")
+
+
+def _add_evaluate(evaluate: argparse.ArgumentParser) -> None:
+    evaluate.add_argument("folder", type=Path, metavar="LABELLED", help="one subfolder an album")
+    given = evaluate.add_mutually_exclusive_group(required=True).add_argument
+    given("--train", type=_between(float, 0, 1), metavar="SHARE", help="answer this share")
+    given("--clicks", type=_between(int, 1, 1_000_000), metavar="N", help="answer N an album")
+    evaluate.add_argument("--learner", choices=("auto", "logistic", "means"), default="auto")
+    evaluate.add_argument("--seed", type=_between(int, 0, 2**32), default=0, metavar="N")
+    evaluate.add_argument("--plot", type=Path, metavar="FILE", help="draw the scores, as a PNG")

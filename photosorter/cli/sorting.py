@@ -1,0 +1,78 @@
+"""The commands that list a folder's photos: scan, sort, ask and similar."""
+
+import os
+from argparse import Namespace
+from itertools import compress
+
+import numpy as np
+
+from photosorter.cli.opening import opened, with_skipped
+from photosorter.cli.output import Result, counted, shown
+from photosorter.learn import reduce
+from photosorter.learn.answers import Verdict
+from photosorter.library.pictures import small_picture
+from photosorter.photos.read import read
+
+
+def scan(arguments: Namespace) -> Result:
+    with opened(arguments) as (library, progress):
+        new = library.scan(progress)
+        photos = int(library.table.shown().sum())
+        line = f"{counted(photos, 'photo')}, {new:,} newly analysed."
+        return with_skipped(library, {"photos": photos, "new": new}, [line])
+
+
+def sort(arguments: Namespace) -> Result:
+    with opened(arguments) as (library, progress):
+        sorting, table = library.sort(progress), library.table
+        names = [album.name for album in sorting.albums]
+        sure = ((sorting.verdicts == Verdict.IN) & ~sorting.never_share[:, None]).tolist()
+        unsure = (sorting.verdicts == Verdict.UNSURE).tolist()
+        answered, never = sorting.answered.tolist(), sorting.never_share.tolist()
+        photos, lines = [], []
+        for row in sorted(np.flatnonzero(table.readable()).tolist(), key=table.paths.__getitem__):
+            path = library.relative(table.paths[row])
+            albums, maybe = list(compress(names, sure[row])), list(compress(names, unsure[row]))
+            photos.append(
+                {"path": path, "albums": albums, "unsure": maybe}
+                | {"answered": answered[row], "never_share": never[row]}
+            )
+            if not arguments.json:
+                where = ", ".join(albums + [f"{name}?" for name in maybe]) or "-"
+                notes = " (answered)" * answered[row] + " (never share)" * never[row]
+                lines.append(f"{shown(path)}\t{where}{notes}")
+        totals = [f"{album.name} {sorting.members(album.id).sum():,}" for album in sorting.albums]
+        totals += [f"unsure {(sorting.unsure & sorting.shown).sum():,}"]
+        totals += [f"no album {(sorting.in_none & sorting.shown).sum():,}"]
+        return with_skipped(library, {"photos": photos}, [*lines, "; ".join(totals)])
+
+
+def ask(arguments: Namespace) -> Result:
+    with opened(arguments) as (library, progress):
+        rows = library.learner.questions(library.sort(progress).albums, arguments.n)
+        paths = [library.relative(library.table.paths[row]) for row in rows]
+    text = "\n".join(map(shown, paths)) or "There is nothing left to ask."
+    return Result({"photos": [{"path": path} for path in paths]}, text)
+
+
+def similar(arguments: Namespace) -> Result:
+    with opened(arguments) as (library, progress):
+        library.scan(progress)
+        rows, distances = library.likeness.similar(
+            os.path.abspath(arguments.photo),
+            arguments.n,
+            arguments.within,
+            arguments.reduce or reduce.DEFAULT,
+        )
+        paths = [library.relative(library.table.paths[row]) for row in rows]
+    found = list(zip(paths, distances.tolist(), strict=True))
+    return Result(
+        {"photos": [{"path": path, "distance": round(far, 4)} for path, far in found]},
+        "\n".join(f"{far:.3f}  {shown(path)}" for path, far in found) or "No photo is like it.",
+    )
+
+
+def probe(arguments: Namespace) -> Result:
+    """Decode one file, for a caller who wants to know whether this process survives it."""
+    small_picture(read(arguments.photo))
+    return Result({}, "")

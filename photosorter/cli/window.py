@@ -1,0 +1,21 @@
+"""Opening the window, which is the only command that imports Qt."""
+
+import os
+from argparse import Namespace
+from typing import NoReturn
+
+from photosorter.errors import PhotoSorterError
+from photosorter.ui.preflight import check_desktop
+
+
+def window(arguments: Namespace) -> NoReturn:
+    for folder in arguments.folders:
+        if not os.path.isdir(folder):
+            raise PhotoSorterError(f"{folder} is neither a folder nor a command (see --help).")
+    check_desktop()
+    from photosorter.library.analyser import adopt_weights
+    from photosorter.ui.app import run
+
+    if arguments.weights:
+        adopt_weights(arguments.features or "network", arguments.weights)
+    run(arguments.folders, arguments.features)

@@ -1,0 +1,113 @@
+"""The library: some folders, seen through one catalogue, one cache and one feature method."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from photosorter.errors import PhotoSorterError
+from photosorter.features import DEFAULT
+from photosorter.library import places
+from photosorter.library.analyser import Analyser
+from photosorter.library.editor import Editor
+from photosorter.library.guard import Guard
+from photosorter.library.learning import Learner
+from photosorter.library.likeness import Likeness
+from photosorter.library.pictures import Pictures
+from photosorter.library.pool import Pool
+from photosorter.library.progress import Progress, quietly
+from photosorter.library.recovery import open_catalogue
+from photosorter.library.scan import Scanner
+from photosorter.library.sorting import Sorting, lay_out
+from photosorter.library.subjects import Subjects
+from photosorter.library.table import PhotoTable
+from photosorter.photos.find import Skipped
+from photosorter.store.cache import Cache
+
+
+class Library:
+    """Photos are named by their rows in `table`. Use it in a `with` block, or `close` it."""
+
+    def __init__(
+        self, *folders: str | Path, features: str = DEFAULT, catalogue: Path | None = None
+    ) -> None:
+        self.cache = Cache(places.cache_folder())
+        self.guard = Guard(self.cache.folder)
+        self.analyser = Analyser(features, self.cache, self.guard)
+        self.pool = Pool(places.Preferences.load().workers)
+        self.catalogue = open_catalogue(catalogue or places.catalogue_file())
+        self.table = table = PhotoTable()
+        self.pictures = Pictures(table, self.catalogue, self.cache, self.guard)
+        self.scanner = Scanner(
+            table, self.catalogue, self.cache, self.analyser, self.guard, self.pool
+        )
+        self.editor = Editor(table, self.catalogue, self.cache)
+        self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
+        self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
+        self.subjects = Subjects(table, self.analyser, self.pictures, self.editor)
+        self.set_folders(folders)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self, *, wait: bool = True) -> None:
+        """A program that is about to exit need not `wait` for the photos still being read."""
+        self.pool.close(wait=wait)
+        self.guard.stand_down()
+        try:
+            self.editor.keep_examples()
+        finally:
+            self.cache.close()
+            self.catalogue.close()
+
+    def set_folders(self, folders: Iterable[str | Path]) -> None:
+        """The next scan takes these. A folder inside another of them adds nothing."""
+        paths = dict.fromkeys(os.path.abspath(folder) for folder in folders)
+        self.folders = [p for p in paths if not any(str(up) in paths for up in Path(p).parents)]
+
+    def scan(self, progress: Progress = quietly) -> int:
+        """Analyse what is new, and say how many photos that was."""
+        generation = self.cache.generation
+        new = self.scanner.scan(self.folders, progress)
+        if self.cache.generation != generation:
+            new = self.scanner.scan(self.folders, progress)
+        unreachable = self.scanner.survey.unreachable
+        if unreachable and len(unreachable) == len(self.folders):
+            raise PhotoSorterError(next(iter(unreachable.values())))
+        return new
+
+    def sort(self, progress: Progress = quietly) -> Sorting:
+        """Scan, learn from the answers so far, and say where every photo stands."""
+        for _ in range(2):  # damage to the cache may show only when the vectors are read
+            self.scan(progress)
+            generation = self.cache.generation
+            self.learner.learn(self.catalogue.albums(), progress)
+            if generation == self.cache.generation:
+                break
+        return self.sorting()
+
+    def sorting(self) -> Sorting:
+        """The answers as they are now, over the last guesses."""
+        return lay_out(self.table, self.catalogue.albums(), self.learner.learned)
+
+    def row(self, path: str | Path) -> int:
+        """The row of a file that a scan has found."""
+        try:
+            return self.table.row_of_path[os.path.abspath(path)]
+        except KeyError:
+            raise PhotoSorterError(f"{path} is not a photo in the open folders.") from None
+
+    def relative(self, path: str) -> str:
+        """A path as seen from its open folder, with forward slashes."""
+        for folder in self.folders:
+            if path.startswith(inside := os.path.join(folder, "")):
+                return path.removeprefix(inside).replace(os.sep, "/")
+        return "." if path in self.folders else path
+
+    def skipped(self) -> list[Skipped]:
+        with self.table.lock:
+            failed = [Skipped(self.table.paths[r], why) for r, why in self.table.problems.items()]
+        return sorted(self.scanner.survey.skipped + failed)

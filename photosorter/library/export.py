@@ -1,0 +1,158 @@
+"""From a choice of photos to files: planning an export, writing it, and copies to drag out."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from datetime import date, datetime, timedelta
+from functools import partial
+from math import isnan
+from pathlib import Path
+
+import numpy as np
+
+from photosorter.library.choice import Choice, belonging
+from photosorter.library.core import Library
+from photosorter.library.labelling import keep_traces
+from photosorter.library.progress import Progress, Stage, quietly
+from photosorter.library.sorting import Sorting
+from photosorter.library.table import PhotoTable, Rows
+from photosorter.photos.read import Unreadable
+from photosorter.share import names, render
+from photosorter.share.ledger import Entry
+from photosorter.share.options import AlbumExport, Item, Options
+from photosorter.share.plan import Plan, plan
+from photosorter.share.write import Outcome, write
+from photosorter.store.catalogue import Catalogue
+from photosorter.store.records import Known
+
+
+@dataclass(frozen=True)
+class _Ledger:
+    catalogue: Catalogue
+
+    def entries(self, destination_id: str) -> list[Entry]:
+        return [Entry(*row) for row in self.catalogue.copies(destination_id)]
+
+    def record(self, destination_id: str, entries: Sequence[Entry]) -> None:
+        self.catalogue.record_copies(destination_id, map(astuple, entries))
+
+    def forget(self, destination_id: str, entries: Sequence[Entry]) -> None:
+        self.catalogue.forget_copies(destination_id, ((e.path, e.digest) for e in entries))
+
+
+def plan_export(
+    library: Library,
+    sorting: Sorting,
+    rows: Mapping[int, Rows],
+    destination: Path,
+    choice: Choice,
+    options: Options,
+    progress: Progress = quietly,
+) -> Plan:
+    """What exporting these rows of each album would add and remove. Writes no file."""
+    table, catalogue = library.table, library.catalogue
+    if choice.only_new:
+        options = replace(options, batch=date.today().isoformat())
+    items = {album: [_item(table, row) for row in own.tolist()] for album, own in rows.items()}
+    ids = catalogue.ids({item.digest: item.source for own in items.values() for item in own})
+    shape = None if options.originals else choice.crop
+    if shape or (options.gallery and library.subjects.available):
+        _place_subjects(library, sorting, rows, items, shape, progress)
+    known = catalogue.known()
+    albums = [
+        AlbumExport(
+            album,
+            sorting.albums[sorting.column(album)].name,
+            [replace(item, photo=ids[item.digest]) for item in own],
+            frozenset(_withdrawn(library, sorting, album, choice, known)),
+        )
+        for album, own in items.items()
+    ]
+    return plan(destination, albums, options, _Ledger(catalogue))
+
+
+def write_export(library: Library, planned: Plan, progress: Progress = quietly) -> Outcome:
+    catalogue = library.catalogue
+    keep_traces(catalogue, library.cache, {c.item.digest: c.item.source for c in planned.copies})
+    report = partial(progress, Stage.EXPORTING)
+    outcome = write(planned, _Ledger(catalogue), library.pool.imap, report)
+    failed = {source for source, _ in outcome.failed}
+    catalogue.record_sent(
+        (each.album.id, item.photo)
+        for each in planned.albums
+        for item in each.album.items
+        if item.source not in failed
+    )
+    return outcome
+
+
+def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
+    """Copies that are safe to share, of those of the rows that may be shared.
+
+    They stay in the cache for a day, since a mail program may read them only when it sends.
+    """
+    table, home = library.table, library.cache.folder / "dragged"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for old in home.iterdir():
+        if time.time() - old.stat().st_mtime > timedelta(days=1).total_seconds():
+            shutil.rmtree(old, ignore_errors=True)
+    folder = Path(tempfile.mkdtemp(dir=home))
+    # A file that no scan has read may yet turn out to be a photo that is never to be shared.
+    allowed = [r for r in rows if table.photo(r)["width"] and not table.marks(r).never_share]
+    items = [_item(table, row) for row in allowed]
+
+    def copy(job: tuple[Item, str]) -> Path | None:
+        try:
+            (folder / job[1]).write_bytes(render.render(job[0], None, Options()))
+        except Unreadable:
+            return None
+        return folder / job[1]
+
+    jobs = zip(items, names.copy_names(items, Options()), strict=True)
+    return sorted(filter(None, library.pool.imap(copy, jobs)))
+
+
+def _item(table: PhotoTable, row: int) -> Item:
+    file, photo = table.file(row), table.photo(row)
+    seconds = float(photo["taken"])
+    taken = None if isnan(seconds) else datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    width, height = int(photo["width"]), int(photo["height"])
+    return Item(0, file.path, table.digests[row] or b"", file.size, width, height, taken)
+
+
+def _place_subjects(
+    library: Library,
+    sorting: Sorting,
+    rows: Mapping[int, Rows],
+    items: dict[int, list[Item]],
+    shape: str | None,
+    progress: Progress,
+) -> None:
+    taught = [each.id for each in sorting.albums if sorting.examples(each.id).any()]
+    finder = library.subjects.finder(sorting, taught if shape else list(rows))
+
+    def place(job: tuple[int, int]) -> None:
+        album, index = job
+        row = int(rows[album][index])
+        box = finder.box(row, album, shape) if shape else None
+        items[album][index] = replace(items[album][index], crop=box, focus=finder.focus(row, album))
+
+    jobs = [(album, index) for album, own in rows.items() for index in range(len(own))]
+    for done, _ in enumerate(library.pool.imap(place, jobs), 1):
+        progress(Stage.FINDING_SUBJECTS, done, len(jobs))
+
+
+def _withdrawn(
+    library: Library, sorting: Sorting, album: int, choice: Choice, known: Sequence[Known]
+) -> Iterator[int]:
+    """Photos that are known not to belong. A photo that is merely not here is not one of them."""
+    table, replaced = library.table, library.scanner.survey.stand_ins
+    here = table.shown_as()[: len(sorting.shown)] >= 0
+    decided = sorting.settled[:, sorting.column(album)] | (here & sorting.judged)
+    out = np.append(decided & ~belonging(sorting, album, choice), False).tolist()
+    for each in known:
+        row = min(table.row_of_digest.get(each.digest, len(here)), len(here))
+        if out[row] or table.marks_of(each.digest).never_share or each.path in replaced:
+            yield each.photo

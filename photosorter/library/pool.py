@@ -1,0 +1,45 @@
+"""The worker threads that all heavy work shares."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each worker may hold a whole decoded photo.
+MOST_WORKERS = 16
+
+
+def cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MOST_WORKERS)
+
+
+class Pool:
+    def __init__(self, workers: int = 0) -> None:
+        self._workers = workers or cores()
+        self._executor = ThreadPoolExecutor(self._workers, "worker")
+
+    def imap(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results as they come. Only a few are ever in flight, so a caller that stops asking
+        pauses the work, and one that leaves the loop cancels it."""
+        waiting = iter(items)
+        running: set[Future[Result]] = set()
+        try:
+            while True:
+                room = 3 * self._workers - len(running)
+                running.update(self._executor.submit(work, item) for item in islice(waiting, room))
+                if not running:
+                    return
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                for future in done:
+                    yield future.result()
+        finally:
+            for future in running:
+                future.cancel()
+
+    def close(self, *, wait: bool = True) -> None:
+        self._executor.shutdown(wait, cancel_futures=True)

@@ -1,0 +1,161 @@
+"""The running application: one window at a time, its theme, and what happens on an error."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from logging.handlers import RotatingFileHandler
+from typing import NoReturn
+
+from PySide6.QtCore import (
+    QLocale,
+    QMessageLogContext,
+    QObject,
+    QSettings,
+    Qt,
+    QTimer,
+    QtMsgType,
+    QTranslator,
+    Signal,
+    qInstallMessageHandler,
+)
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from photosorter.errors import PhotoSorterError
+from photosorter.library import places, recovery
+from photosorter.library.core import Library
+from photosorter.ui import theme
+from photosorter.ui.preflight import NO_DISPLAY
+from photosorter.ui.widgets import message
+from photosorter.ui.window import Window
+
+log = logging.getLogger("photosorter")
+
+
+class Application(QObject):
+    finished = Signal()
+
+    def __init__(self, app: QApplication) -> None:
+        super().__init__()
+        self._app = app
+        self.window: Window | None = None
+        self._error: QMessageBox | None = None
+        self._notice: QMessageBox | None = None  # has no window to own it
+        places.config_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.log_file = places.config_folder() / "photosorter.log"
+        ini = str(places.config_folder() / "window.ini")
+        self.settings = QSettings(ini, QSettings.Format.IniFormat, self)
+        app.setWindowIcon(theme.app_icon())
+        app.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._apply_theme()
+
+    def open(self, folders: Sequence[str], features: str | None = None) -> None:
+        try:
+            library = Library(*folders, features=features or places.Preferences.load().features)
+        except recovery.CatalogueDamaged as damaged:
+            self._offer_backup(damaged, partial(self.open, folders, features))
+            return
+        except PhotoSorterError as error:
+            close = {self.tr("Quit"): self.finished.emit}
+            self._notice = message(None, self.tr("Photo Sorter cannot start."), str(error), close)
+            return
+        self.window = window = Window(library, self.settings)
+        window.session.bridge.failed.connect(self.report)
+        window.appearance_changed.connect(self._apply_theme)
+        window.library_changed.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
+        window.closed.connect(self.finished)
+        window.show()
+
+    def close(self, *, wait: bool = True) -> None:
+        if window := self.window:
+            self.window = None
+            window.closed.disconnect(self.finished)
+            window.close()
+            window.session.close(wait=wait)
+            window.deleteLater()
+
+    def report(self, error: BaseException) -> None:
+        expected = isinstance(error, PhotoSorterError)
+        log.error("%s", error, exc_info=None if expected else error)
+        if self._error:  # one at a time, since an error in painting repeats
+            return
+        detail = self.tr("Your answers are saved. The details are in {log}")
+        self._error = (
+            message(self.window, str(error))
+            if expected
+            else message(
+                self.window, self.tr("Something went wrong."), detail.format(log=self.log_file)
+            )
+        )
+        self._error.finished.connect(lambda: setattr(self, "_error", None))
+
+    def _reopen(self) -> None:
+        folders = self.window.session.library.folders if self.window else []
+        self.close()
+        self.open(folders)
+
+    def _apply_theme(self) -> None:
+        theme.apply(self._app, str(self.settings.value("appearance", "")))
+
+    def _offer_backup(self, damaged: recovery.CatalogueDamaged, go_on: Callable[[], None]) -> None:
+        def restore(*, empty: bool) -> None:
+            recovery.restore(damaged.path, empty=empty)
+            go_on()
+
+        choices: dict[str, Callable[[], object] | None] = {}
+        if damaged.backed_up:
+            text = self.tr("Use the backup of {when}").format(when=f"{damaged.backed_up:%F %R}")
+            choices[text] = partial(restore, empty=False)
+        choices[self.tr("Start afresh")] = partial(restore, empty=True)
+        choices[self.tr("Quit")] = self.finished.emit
+        detail = self.tr("It will be kept, set aside, next to {path}. Your photos are unharmed.")
+        title = self.tr("The catalogue of your albums and answers is damaged.")
+        self._notice = message(None, title, detail.format(path=damaged.path), choices)
+
+
+def share_with_workers(app: QApplication) -> None:
+    """Set the interpreter up for a GUI thread that has busy neighbours."""
+    sys.setswitchinterval(0.0005)
+    # The collector would destroy Qt objects on whichever thread set it off, and a full pass over
+    # a large library stalls everything. So it runs here, on young objects.
+    gc.disable()
+    gc.freeze()
+    timer = QTimer(app, interval=250)
+    timer.timeout.connect(lambda: gc.collect(0))
+    timer.start()
+
+
+def _qt_message(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+    log.warning("Qt: %s", text)
+    if kind == QtMsgType.QtFatalMsg and "platform plugin" in text:
+        print(f"photosorter: {NO_DISPLAY}", file=sys.stderr, flush=True)
+        os._exit(1)
+
+
+def run(folders: Sequence[str], features: str | None) -> NoReturn:
+    log.addHandler(logging.NullHandler())
+    qInstallMessageHandler(_qt_message)
+    app = QApplication(["photosorter"])
+    app.setApplicationName("Photo Sorter")
+    app.setDesktopFileName("photosorter")
+    app.setStyle("Fusion")
+    app.setQuitOnLastWindowClosed(False)
+    translator = QTranslator(app)
+    if translator.load(QLocale(), "photosorter", "_", str(theme.RESOURCES / "translations")):
+        app.installTranslator(translator)
+    application = Application(app)
+    handler = RotatingFileHandler(application.log_file, "a", 10**6, 1, "utf-8", True, "replace")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.addHandler(handler)
+    sys.excepthook = lambda kind, error, trace: application.report(error)
+    signal.signal(signal.SIGINT, lambda *_: app.exit())
+    application.finished.connect(app.exit)
+    share_with_workers(app)
+    application.open(folders, features)
+    app.exec()
+    application.close(wait=False)
+    # Every answer is on disk. A worker may be stuck on a drive that is gone: do not wait for it.
+    os._exit(0)

@@ -1,0 +1,57 @@
+"""Dragging photos: to an album as themselves, and out of the window as copies safe to share."""
+
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QMetaType, QMimeData, QPoint, QRectF, Qt, QUrl
+from PySide6.QtGui import QDrag, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from photosorter.library.table import Rows
+from photosorter.ui import badges
+from photosorter.ui.badges import Badge, Look
+from photosorter.ui.session import Session
+from photosorter.ui.thumbnails import draw_filling
+from photosorter.ui.widgets import number
+
+OURS, FILES = "application/x-photosorter-rows", "text/uri-list"
+# The other program waits while the copies are made. More than this is a job for Export.
+MOST_COPIES = 50
+SIDE = 84
+
+
+class DraggedPhotos(QMimeData):
+    """Makes its copies only if another program asks for files."""
+
+    def __init__(self, session: Session, rows: list[int]) -> None:
+        super().__init__()
+        self.session, self.rows = session, rows
+        self._urls: list[QUrl] | None = None
+
+    def formats(self) -> list[str]:
+        return [OURS, FILES] if len(self.rows) <= MOST_COPIES else [OURS]
+
+    def retrieveData(self, mimetype: str, preferredType: QMetaType | QMetaType.Type) -> Any:
+        from photosorter.library.export import loose_copies
+
+        if mimetype != FILES or FILES not in self.formats():
+            return QByteArray()
+        if self._urls is None:
+            copies = loose_copies(self.session.library, self.rows)
+            self._urls = [QUrl.fromLocalFile(str(copy)) for copy in copies]
+        return QByteArray(b"".join(bytes(url.toEncoded().data()) + b"\r\n" for url in self._urls))
+
+
+def start_drag(source: QWidget, session: Session, rows: Rows, picture: QPixmap | None) -> None:
+    drag = QDrag(source)
+    drag.setMimeData(DraggedPhotos(session, rows.tolist()))
+    ratio = source.devicePixelRatioF()
+    ghost = QPixmap(round(SIDE * ratio), round(SIDE * ratio))
+    ghost.setDevicePixelRatio(ratio)
+    ghost.fill(Qt.GlobalColor.transparent)
+    with QPainter(ghost) as painter:
+        if picture:
+            draw_filling(painter, picture, QRectF(0, 0, SIDE, SIDE), 8)
+        badges.draw_all(painter, [Badge(number(len(rows)), Look.NOTE)], QRectF(4, 4, SIDE, SIDE))
+    drag.setPixmap(ghost)
+    drag.setHotSpot(QPoint(-8, -8))
+    drag.exec(Qt.DropAction.CopyAction)
