@@ -16,11 +16,11 @@ SPECK = 0.05
 # With less of what is possible being sure, the mask is a haze and not an outline.
 CLARITY = 0.25
 # On each side: a share of the subject's size, and a share of the picture's long side.
-MARGIN, LEAST_MARGIN = 0.05, 0.02
+MARGIN, LEAST_MARGIN = 0.04, 0.03
 # No side of a crop is less than this share of the picture's short side: it would look coarse.
 SMALLEST = 1 / 3
 # A free crop that would keep more of the picture than this is not worth making.
-NEARLY_WHOLE = 0.9
+NEARLY_WHOLE = 0.8
 
 
 def crop_box(masks: Sequence[Mask], width: int, height: int, aspect: float | None) -> Box | None:

@@ -20,8 +20,9 @@ BRUSHED = 20
 # The weight, in log-odds, of a photo's own subject and background. More clears scenery that the
 # operator has never seen; too much also clears a second pet that is unlike the first.
 OWN_CONTRAST = 4
-# Unless the operator is this sure somewhere, that contrast would make a subject out of nothing.
-PRESENT = 0.85
+# That contrast could make a subject out of nothing. So it needs patches with this chance, and with
+# this many times the odds of a blank patch, which is about what unfamiliar scenery scores.
+LEAST_CHANCE, ABOVE_BLANK = 0.35, 7
 # Strokes are drawn at this many pixels to a patch, and mark the patches they cover this much.
 FINE, COVERED = 8, 0.3
 
@@ -34,12 +35,15 @@ class Subject:
         """(rows, cols, features) to (rows, cols): how likely each patch is to be subject."""
         photo = _unit(patches)
         chance = self.operator.chance(photo, 1).clip(1e-6, 1 - 1e-6)
-        if np.count_nonzero(chance > PRESENT) < 2 or chance.min() > 0.5:
+        blank = self.operator.chance(np.zeros_like(photo[:1, :1]), 1).item()
+        odds = chance / (1 - chance)
+        present = (chance > LEAST_CHANCE) & (odds * (1 - blank) > ABOVE_BLANK * blank)
+        if np.count_nonzero(present) < 2 or present.all():
             return chance
         seen = _steadied(photo)
-        sides = (chance**4 * (chance > 0.5), 1 - chance)
+        sides = (chance**4 * present, 1 - chance)
         leaning = lean(seen, *(np.tensordot(side / side.sum(), seen) for side in sides))
-        odds = chance / (1 - chance) * np.exp(OWN_CONTRAST * leaning.clip(-2, 2))
+        odds *= np.exp(OWN_CONTRAST * leaning.clip(-2, 2))
         return np.asarray(odds / (1 + odds), np.float32)
 
 

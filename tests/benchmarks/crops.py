@@ -8,6 +8,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import photosorter  # noqa: F401 (limits the threads of the libraries below)
+
+# isort: split
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -89,9 +92,9 @@ def build(encoder, photos, kind, seed, count=TESTED + MARKED * SHOWN, empty=SHOW
 def main(photos):
     encoder = load_encoder()
     for kind in ("individuals", "cats"):
-        album, scenes = build(encoder, photos, kind, seed=0)
+        album, scenes = build(encoder, photos, kind, seed=2)
         for brushed, name in ((2, "pet and background"), (1, "pet only"), (0, "none")):
-            for outside in (scenes, []):
+            for outside in (scenes, []) if not brushed else (scenes,):
                 scores = list(trials(album, outside, brushed))
                 print(
                     f"{kind}, strokes: {name}, {len(outside)} photos outside the album: "

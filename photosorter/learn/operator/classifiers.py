@@ -65,7 +65,10 @@ def neural(samples: Samples, progress: Progress) -> Model:
     # Small sets are learned in fewer steps, but even the smallest need some hundreds.
     steps = int(np.clip(count // 20, 10 * ROUNDS, STEPS))
     order = np.resize(random.permutation(count), (ROUNDS, steps // ROUNDS * BATCH))
-    estimator = MLPClassifier(HIDDEN, batch_size=BATCH, learning_rate_init=RATE, random_state=0)
+    # Weight decay would shrink unused weights to subnormals, on which many processors crawl.
+    estimator = MLPClassifier(
+        HIDDEN, alpha=0, batch_size=BATCH, learning_rate_init=RATE, random_state=0
+    )
     history = []
     for done, rows in enumerate(order):
         progress(done, ROUNDS)
