@@ -1,0 +1,14 @@
+"""A pytest plugin that says what to install, before pytest-qt trips over a missing library."""
+
+import pytest
+
+from photosorter.errors import PhotoSorterError
+from photosorter.ui.preflight import check_libraries
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    try:
+        check_libraries(x11=False)
+    except PhotoSorterError as error:
+        raise pytest.UsageError(str(error)) from error
