@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from photosorter.cli.arguments import parse
+from photosorter.cli.output import shown
 from photosorter.errors import PhotoSorterError
 
 
@@ -14,7 +15,7 @@ def run(argv: Sequence[str]) -> int:
     try:
         result = arguments.run(arguments)
     except (PhotoSorterError, OSError) as error:
-        print(f"photosorter: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        print(f"photosorter: {shown(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("photosorter: stopped. Run it again to go on from here.", file=sys.stderr)

@@ -15,17 +15,22 @@ from photosorter.store.records import Marks
 
 def label(arguments: Namespace) -> Result:
     with progress("Reading") as report:
-        photos, skipped = labelling.identify(arguments.paths, report)
+        traces, skipped = labelling.identify(arguments.paths, report)
+    photos = {each.digest: each.path for each in traces}
     if not photos:
-        raise PhotoSorterError(f"There are no photos in {', '.join(arguments.paths)}.")
+        nothing = f"There are no photos in {', '.join(arguments.paths)}."
+        raise PhotoSorterError(" ".join([nothing, *skipped_lines(skipped[:1])]))
     with (
         closing(recovery.open_catalogue(places.catalogue_file())) as catalogue,
         closing(Cache(places.cache_folder())) as cache,
     ):
         edit = _edit(arguments, catalogue)
+        labelling.introduce(catalogue, cache, traces)
         catalogue.change(photos, lambda _, marks: edit(marks))
         labelling.keep_traces(catalogue, cache, photos)
         labelling.keep_pictures(catalogue, cache, photos)
+        if arguments.never_share:
+            labelling.decode_untraceable(catalogue, cache, traces)
     lines = [f"Saved for {counted(len(photos), 'photo')}.", *skipped_lines(skipped)]
     return Result(
         {"photos": len(photos), "skipped": [each._asdict() for each in skipped]}, "\n".join(lines)

@@ -40,6 +40,10 @@ def export(arguments: Namespace) -> Result:
         f"{verb} {sum(copy.changed for copy in copies):,} and "
         f"{'remove' if arguments.dry_run else 'removed'} {len(plan.removals):,}.",
         *[f"Left out {counted(chosen.unsure, 'unsure photo')}."] * bool(chosen.unsure),
+        *[f"Left out {counted(chosen.never_share, 'photo')} marked never to share."]
+        * bool(chosen.never_share),
+        *["No album has an example yet: give some with `photosorter label`."]
+        * (not any(sorting.examples(album.id).any() for album in sorting.albums)),
         *["These are exact copies: they keep their location data."] * options.originals,
         *map(shown, warnings),
         *(f"Could not copy {shown(source)}: {reason}" for source, reason in failed.items()),
@@ -49,6 +53,7 @@ def export(arguments: Namespace) -> Result:
         "removed": plan.removals,
         "estimated_bytes": plan.estimated_bytes,
         "unsure": chosen.unsure,
+        "never_share": chosen.never_share,
         "warnings": warnings,
         "failed": [{"path": library.relative(p), "reason": why} for p, why in failed.items()],
     }
@@ -97,4 +102,7 @@ def _rows(library: Library, path: str) -> list[int]:
     if not os.path.isdir(path):
         return [library.row(path)]
     folder = os.path.join(os.path.abspath(path), "")
-    return [row for file, row in library.table.row_of_path.items() if file.startswith(folder)]
+    rows = [row for file, row in library.table.row_of_path.items() if file.startswith(folder)]
+    if not rows:
+        raise PhotoSorterError(f"{path} holds none of the photos in {library.folders[0]}.")
+    return rows

@@ -16,6 +16,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.features import METHODS, weights
 from photosorter.features.method import Encoder, Method, Pixels
 from photosorter.library import places
+from photosorter.library.fingerprints import fingerprint
 from photosorter.library.guard import Guard
 from photosorter.library.pictures import THUMBNAIL_QUALITY, small_picture
 from photosorter.library.pool import Pool
@@ -58,6 +59,16 @@ class Analyser:
     def closer_key(self) -> str:
         return f"{self.key}-closer"
 
+    @property
+    def recalled_key(self) -> str:
+        """For examples whose files are away, encoded from the catalogue's small pictures."""
+        return f"{self.key}-recalled"
+
+    @property
+    def usable(self) -> bool:
+        """False while a method that needs fitting has seen no picture."""
+        return bool(self._fitted) or self.method.fitting is None
+
     def encoder(self, progress: Progress = quietly) -> Encoder:
         """Loaded on first use, which downloads the weights if they were never fetched."""
         with self._loading:
@@ -94,6 +105,8 @@ class Analyser:
             with self._guard.watching(file.path):
                 picture = small_picture(data)
                 pixels = picture.pixels if self.method.side else decode(data, None).pixels
+            if not self.usable:
+                raise Unreadable("could not be read when the codebook was learned", passing=True)
         except Unreadable as error:
             return error if error.passing else Finding(*file, None, error.reason)
         found = Traits(
@@ -101,7 +114,7 @@ class Analyser:
             picture.height,
             calendar.timegm(picture.taken.timetuple()) if picture.taken else None,
             traits.sharpness(picture.pixels),
-            traits.fingerprint(picture),
+            fingerprint(data, traits.fingerprint(picture)),
             traits.sketch(picture.pixels),
         )
         thumbnail = to_jpeg(picture.pixels, THUMBNAIL_QUALITY)

@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from photosorter.errors import PhotoSorterError
 from photosorter.learn.strokes import Stroke
-from photosorter.library.labelling import CLICKED, keep_pictures, keep_traces
+from photosorter.library.labelling import CLICKED, introduce, keep_pictures, keep_traces, trace_of
 from photosorter.library.table import PhotoTable
-from photosorter.photos.read import Unreadable, digest_file
+from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Album, Marks
@@ -49,7 +49,7 @@ class Editor:
         """
         yes = self._table.marks(like).yes
         if album in yes:
-            self._answer(rows, lambda marks: replace(marks, yes=marks.yes - {album}))
+            self._answer(rows, lambda marks: marks.withdrawn(frozenset({album})))
         elif yes.isdisjoint(each.id for each in self._catalogue.albums()):
             self.choose(rows, album)
         else:
@@ -77,7 +77,9 @@ class Editor:
 
         def edit(now: Marks) -> Marks:
             yes, no = (before.yes & {album}), (before.no & {album})
-            return replace(now, yes=now.yes - {album} | yes, no=now.no - {album} | no)
+            yes, no = now.yes - {album} | yes, now.no - {album} | no
+            among = now.chosen_among or before.chosen_among
+            return replace(now, yes=yes, no=no, chosen_among=among if yes else 0)
 
         self._answer([row], edit)
 
@@ -158,22 +160,33 @@ class Editor:
         changes = apply(lambda digest, marks: edit(row_of[digest], marks))
         self._table.urgent.extend(islice(row_of.values(), CLICKED))
         self._unkept |= photos
+
+        def restore(side: int, digest: bytes, now: Marks) -> Marks:
+            """Only what this step changed: the rest may since have been changed elsewhere."""
+            wanted, other = changes[digest][side], changes[digest][1 - side]
+            if wanted.never_share != other.never_share:
+                return replace(now, never_share=wanted.never_share)
+            return now if wanted == other else replace(wanted, never_share=now.never_share)
+
         if any(before != after for before, after in changes.values()):
-            self._record(lambda side: apply(lambda digest, _: changes[digest][side]), 0, 1)
+            self._record(lambda side: apply(partial(restore, side)), 0, 1)
 
     def _identify(self, rows: list[int]) -> dict[bytes, int]:
         """Photos that the scan has not reached are hashed now."""
-        table, trouble, found = self._table, None, {}
+        table, trouble, found, unread = self._table, None, {}, []
         for row in rows:
             try:
                 if (digest := table.digests[row]) is None:
-                    table.identify([row], [digest := digest_file(table.paths[row])])
+                    unread.append(trace := trace_of(table.paths[row]))
+                    table.identify([row], [digest := trace.digest])
                 found[digest] = row
             except Unreadable as error:
                 table.fail(row, error.reason, passing=error.passing)
                 trouble = f"{table.paths[row]}: {error.reason}"
         if trouble and not found:
             raise PhotoSorterError(trouble)
+        if unread:
+            introduce(self._catalogue, self._cache, unread)
         return found
 
     def _record(self, save: Callable[[T], object], before: T, after: T) -> None:

@@ -53,7 +53,7 @@ def evaluate(
     ):
         library.scan(progress)
         loaded = library.learner.loaded()
-        names, truth = _albums(library, loaded.rows)
+        names, truth = _albums(library, library.table.shown_as()[loaded.rows])
         given = _sample(names, truth, share, clicks, seed)
         labels, whole = np.where(given, truth, -1), loaded.vectors[:, 0]
         own_c = library.analyser.method.logistic_c

@@ -5,6 +5,7 @@ been interrupted, so each is tried in a process of its own.
 """
 
 import os
+import secrets
 import subprocess
 import sys
 import threading
@@ -14,6 +15,8 @@ from pathlib import Path
 
 TRIAL_SECONDS = 120
 CRASHES = "crashes the program that decodes it"
+# Not the process id, which in a sandbox is the same at every start.
+_RUN = secrets.token_hex(8)
 
 
 class Guard:
@@ -22,7 +25,7 @@ class Guard:
 
     @contextmanager
     def watching(self, path: str) -> Iterator[None]:
-        note = self._notes / f"{os.getpid()}-{threading.get_ident()}"
+        note = self._notes / f"{_RUN}-{threading.get_ident()}"
         self._notes.mkdir(mode=0o700, parents=True, exist_ok=True)
         note.write_bytes(os.fsencode(path))
         try:
@@ -34,7 +37,7 @@ class Guard:
         """The files that brought an earlier run down."""
         found = []
         for note in self._notes.glob("*"):
-            if not note.name.startswith(f"{os.getpid()}-"):
+            if not note.name.startswith(_RUN):
                 with suppress(OSError):  # another process may still be at work
                     path = os.fsdecode(note.read_bytes())
                     if path and _crashes(path):
@@ -44,7 +47,7 @@ class Guard:
 
     def stand_down(self) -> None:
         """Before leaving on purpose, with decodes still running."""
-        for note in self._notes.glob(f"{os.getpid()}-*"):
+        for note in self._notes.glob(f"{_RUN}-*"):
             note.unlink(missing_ok=True)
 
 

@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
 from photosorter.errors import PhotoSorterError
+from photosorter.library.fingerprints import fingerprint, halves
+from photosorter.library.lineage import Lineage
 from photosorter.photos import kinds, pairs
 from photosorter.photos.find import Skipped, find_photos
-from photosorter.photos.read import Unreadable, digest_file, read
+from photosorter.photos.read import Unreadable, digest, read
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
+from photosorter.store.records import Trace
 
 # Small pictures let examples teach without their files. This many is about 90 MB, and more than
 # any album needs. Past it only clicks, not whole folders answered at once, still keep theirs.
@@ -19,8 +23,8 @@ MOST_PICTURES, CLICKED = 5000, 50
 
 def identify(
     paths: Iterable[str], progress: Callable[[int, int], None]
-) -> tuple[dict[bytes, str], list[Skipped]]:
-    """The photos at these paths and under these folders, as digest: path."""
+) -> tuple[list[Trace], list[Skipped]]:
+    """The photos at these paths and under these folders."""
     files: list[str] = []
     skipped: list[Skipped] = []
     stand_ins = lru_cache(_stand_ins)
@@ -39,10 +43,42 @@ def identify(
     for done, path in enumerate(files):
         progress(done, len(files))
         try:
-            photos[digest_file(path)] = path
+            trace = trace_of(path)
+            photos[trace.digest] = trace
         except Unreadable as error:
             skipped.append(Skipped(path, error.reason))
-    return photos, skipped
+    return list(photos.values()), skipped
+
+
+def trace_of(path: str) -> Trace:
+    data = read(path)
+    return Trace(digest(data), path, fingerprint(data))
+
+
+def introduce(catalogue: Catalogue, cache: Cache, photos: Iterable[Trace]) -> None:
+    """Before an answer for files that no scan may have seen, find whose heirs they are."""
+    traces = [
+        each._replace(fingerprint=seen.fingerprint) if (seen := cache.traits(each.digest)) else each
+        for each in photos
+    ]
+    alike = catalogue.known(half for each in traces for half in halves(each.fingerprint))
+    known = {each.digest for each in alike}
+    Lineage(catalogue, alike).pass_on(each for each in traces if each.digest not in known)
+    catalogue.introduce(traces)
+
+
+def decode_untraceable(catalogue: Catalogue, cache: Cache, photos: Iterable[Trace]) -> None:
+    """Fingerprint the formats that take a decoder. Slow, so for marks that must not be lost."""
+    for each in photos:
+        if not (halves(each.fingerprint) or cache.traits(each.digest)):
+            from photosorter.library.pictures import small_picture
+            from photosorter.photos import traits
+
+            with suppress(Unreadable):
+                data = read(each.path)
+                found = fingerprint(data, traits.fingerprint(small_picture(data)))
+                if digest(data) == each.digest:
+                    catalogue.keep_traces([each._replace(fingerprint=found)])
 
 
 def _stand_ins(folder: str) -> dict[str, str]:
@@ -64,13 +100,13 @@ def keep_pictures(
 ) -> None:
     """Copy answered photos' thumbnails from the cache to the catalogue, where they will last."""
     room = max(MOST_PICTURES - catalogue.picture_count(), at_least)
-    found = ((digest, jpeg) for digest in photos if (jpeg := cache.thumbnail(digest)))
+    found = ((each, jpeg) for each in photos if (jpeg := cache.thumbnail(each)))
     if pictures := list(islice(found, room)):
         catalogue.keep_pictures(pictures)
 
 
 def keep_traces(catalogue: Catalogue, cache: Cache, photos: Mapping[bytes, str]) -> None:
     """Note where photos are and what they look like, to know them when their files change."""
-    traces = [(d, path, t.fingerprint) for d, path in photos.items() if (t := cache.traits(d))]
+    traces = [Trace(d, p, t.fingerprint) for d, p in photos.items() if (t := cache.traits(d))]
     if traces:
         catalogue.keep_traces(traces)

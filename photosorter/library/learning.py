@@ -21,6 +21,7 @@ from photosorter.library.progress import Progress, Stage
 from photosorter.library.sorting import Learned, Matrix, answers_of
 from photosorter.library.table import PhotoTable, Rows
 from photosorter.photos.jpeg import from_jpeg
+from photosorter.photos.read import Unreadable
 from photosorter.store.cache import BATCH, Cache
 from photosorter.store.records import Album
 
@@ -97,7 +98,10 @@ class Learner:
         def look(row: int) -> None:
             jpeg, digest = self._pictures.stored(row), self._table.digests[row]
             encode = self._analyser.encoder().encode_closely
-            vector = encode(from_jpeg(jpeg)) if jpeg and encode else None
+            try:
+                vector = encode(from_jpeg(jpeg)) if jpeg and encode else None
+            except Unreadable:  # a damaged thumbnail: the first look stands
+                vector = None
             if digest and vector is not None:
                 self._cache.save_vector(self._analyser.closer_key, digest, vector.tobytes())
             self._closer[row] = vector
@@ -158,7 +162,11 @@ class Learner:
         vectors = np.zeros((0, method.parts, 1), method.dtype)
         kept: list[int] = []
         for start in range(0, len(rows), BATCH):
-            found = self._stored(key, rows[start : start + BATCH].tolist())
+            wanted = rows[start : start + BATCH].tolist()
+            found = self._stored(key, wanted)
+            if len(found) < len(wanted):
+                found = self._stored(self._analyser.recalled_key, wanted) | found
+                found = {row: found[row] for row in wanted if row in found}
             if found:
                 batch = np.frombuffer(b"".join(found.values()), method.dtype)
                 batch = batch.reshape(len(found), method.parts, -1)

@@ -1,11 +1,13 @@
 """Pictures of a row's photo, small and large, from wherever they can be had."""
 
+from contextlib import suppress
+
 from photosorter.features.method import Pixels
 from photosorter.library.guard import Guard
 from photosorter.library.table import PhotoTable
 from photosorter.photos.decode import Picture, decode
 from photosorter.photos.jpeg import from_jpeg
-from photosorter.photos.read import read
+from photosorter.photos.read import Unreadable, read
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 
@@ -34,7 +36,8 @@ class Pictures:
 
     def small(self, row: int) -> Pixels:
         if jpeg := self.stored(row):
-            return from_jpeg(jpeg)
+            with suppress(Unreadable):
+                return from_jpeg(jpeg)
         with self._guard.watching(path := self._table.paths[row]):
             return small_picture(read(path)).pixels
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import platformdirs
@@ -42,6 +42,13 @@ class Preferences:
     """0 is one for each core."""
     catalogue: str = ""
     """Empty for the default place."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if type(getattr(self, field.name)) is not type(field.default):
+                raise TypeError(f"“{field.name}” must be like {json.dumps(field.default)}")
+        if self.workers < 0:
+            raise ValueError("“workers” cannot be negative")
 
     @classmethod
     def load(cls) -> "Preferences":

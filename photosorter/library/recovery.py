@@ -9,28 +9,26 @@ from photosorter.store.catalogue import Catalogue
 from photosorter.store.database import Damaged
 
 
-class CatalogueDamaged(PhotoSorterError):
+class CatalogueDamaged(Damaged):
     def __init__(self, path: Path) -> None:
         backup = backups.newest(path)
-        self.path = path
         self.backed_up = datetime.fromtimestamp(backup.stat().st_mtime) if backup else None
         way_on = (
             f"`photosorter restore` sets it aside and uses the backup of {self.backed_up:%F %R}"
             if self.backed_up
             else "There is no backup; `photosorter restore --empty` sets it aside and starts afresh"
         )
-        super().__init__(f"The catalogue {path} is damaged. {way_on}.")
+        super().__init__(path, f"{way_on}.")
 
 
 def open_catalogue(path: Path) -> Catalogue:
-    try:
-        return Catalogue(path)
-    except Damaged as error:
-        raise CatalogueDamaged(path) from error
+    return Catalogue(path, CatalogueDamaged)
 
 
 def restore(path: Path, *, empty: bool = False) -> Path:
     """Replace the catalogue by its backup, or by nothing. Returns where the old one is kept."""
+    if empty and not path.exists():
+        raise PhotoSorterError(f"There is no catalogue at {path}.")
     backup = None if empty else backups.newest(path)
     if backup is None and not empty:
         raise PhotoSorterError(f"There is no backup of {path}.")

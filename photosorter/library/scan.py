@@ -10,17 +10,17 @@ import numpy as np
 from photosorter.errors import PhotoSorterError
 from photosorter.library import identity
 from photosorter.library.analyser import Analyser
+from photosorter.library.examples import Examples, file_at
 from photosorter.library.guard import CRASHES, Guard
-from photosorter.library.labelling import keep_pictures, keep_traces
+from photosorter.library.lineage import Lineage
 from photosorter.library.pool import Pool
 from photosorter.library.progress import Progress, Stage
 from photosorter.library.table import PhotoTable
 from photosorter.photos.find import Listing, PhotoFile, Skipped, find_photos
-from photosorter.photos.jpeg import from_jpeg
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Finding, Known
+from photosorter.store.records import Finding
 
 # A kill loses at most this much work; saving more often costs more transactions.
 SAVE_SECONDS = 0.25
@@ -80,66 +80,32 @@ class Scanner:
         table = self.table
         self.recall(roots)
         listing = self._walk(roots, progress)
-        vanished = self._match(listing)
-        readable = [table.paths[row] for row in np.flatnonzero(table.readable()).tolist()]
-        progress(Stage.FINDING, len(readable), len(readable))
-        self.analyser.fit(readable, self.pool, progress)
+        previous = self._match(roots, listing)
+        hopeful = table.readable()
+        hopeful[[row for row in list(table.retry) if table.columns["present"][row]]] = True
+        paths = [table.paths[row] for row in np.flatnonzero(hopeful).tolist()]
+        progress(Stage.FINDING, len(paths), len(paths))
+        self.analyser.fit(paths, self.pool, progress)
         encoded = self._note_encoded()
-        succession = identity.Succession(table, self.catalogue, listing.stand_ins)
-        waiting = ~table.columns["analysed"][table.columns["same"]] & table.readable()
-        waiting[[row for row in table.retry if table.columns["present"][row]]] = True
-        succession.pass_answers_on(np.flatnonzero(table.readable() & ~waiting).tolist())
+        lineage = Lineage(self.catalogue, self.catalogue.known(), listing.stand_ins, previous)
+        done = table.columns["analysed"][table.columns["same"]] & table.readable()
+        lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
         self.reload_marks()
-        rows = np.flatnonzero(waiting)
+        rows = np.flatnonzero(hopeful & ~done)
         newest_first = rows[np.argsort(-table.columns["mtime_ns"][rows], kind="stable")].tolist()
-        new = 0
-        if readable:
-            before = len(encoded)
-            self._analyse(newest_first, encoded, succession, progress)
-            new = len(encoded) - before
+        before = len(encoded)
+        self._analyse(newest_first, encoded, lineage, progress)
+        new = len(encoded) - before
         identity.settle(table, self.catalogue, self.cache)
         self.reload_marks()
-        if readable:
-            self.gather_examples(progress)
-        if vanished:
-            self.cache.forget_photos(vanished)
+        identity.cover_originals(table, self.catalogue, listing.stand_ins)
+        if previous:
+            self.cache.forget_photos(previous.values())
+            encoded = self._note_encoded()
+        examples = Examples(table, self.catalogue, self.cache, self.analyser, self.pool)
+        if table.readable().any() and examples.gather(encoded, progress):
             self._note_encoded()
         return new
-
-    def gather_examples(self, progress: Progress) -> None:
-        """Give a row and a vector to each answered photo, wherever its file is or was."""
-        table, key = self.table, self.analyser.key
-        marks, known = self.catalogue.marks(), self.catalogue.known()
-        here = set(table.columns["same"][table.readable()].tolist())
-        present = {each.photo for each in known if table.row_of_digest.get(each.digest) in here}
-        answered = (e for e in known if (m := marks.get(e.digest)) and (m.yes or m.no))
-        away = {each.photo: each for each in answered if each.photo not in present}.values()
-        with table.lock:
-            strangers = [each for each in away if each.digest not in table.row_of_digest]
-            added = table.add([PhotoFile(e.path, 0, 0, 0) for e in strangers], present=False)
-            table.identify(added, [each.digest for each in strangers])
-            table.columns["example"] = False
-            table.columns["example"][[table.row_of_digest[each.digest] for each in away]] = True
-        if not away:
-            return
-        encoded = self._note_encoded()
-
-        def encode(example: Known) -> None:
-            digest, path = example.digest, example.path
-            if picture := self.catalogue.picture(digest):
-                self.cache.save_vector(key, digest, self.analyser.encode(from_jpeg(picture)))
-                return
-            found = self.analyser.analyse(PhotoFile(path, 0, 0, 0), encoded)
-            if isinstance(found, Finding) and found.digest == digest:
-                self.cache.save(key, [found])
-                keep_traces(self.catalogue, self.cache, {digest: path})
-                keep_pictures(self.catalogue, self.cache, [digest], at_least=0)
-
-        if missing := [each for each in away if each.digest not in encoded]:
-            self.analyser.encoder(progress)
-            for done, _ in enumerate(self.pool.imap(encode, missing), 1):
-                progress(Stage.ANALYSING, done, len(missing))
-            self._note_encoded()
 
     def _walk(self, roots: Sequence[str], progress: Progress) -> Listing:
         whole, unreachable = Listing(), {}
@@ -164,8 +130,8 @@ class Scanner:
         )
         return whole
 
-    def _match(self, listing: Listing) -> list[bytes]:
-        """Make the table's files those of the listing. Returns the digests that left it."""
+    def _match(self, roots: Sequence[str], listing: Listing) -> dict[str, bytes]:
+        """Make the table's files the listing's. Returns what changed and lost files held."""
         table = self.table
         files = {file.path: file for file in listing.photos}
         sizes, mtimes, ctimes = (table.columns[name].tolist() for name in PhotoFile._fields[1:])
@@ -174,32 +140,37 @@ class Scanner:
             for path, row in table.row_of_path.items()
             if files.get(path) != (path, sizes[row], mtimes[row], ctimes[row])
         ]
-        culprits = [files[path] for path in self.guard.culprits() if path in files]
+        culprits = list(filter(None, map(file_at, self.guard.culprits())))
         with table.lock:
             table.remove(gone)
             table.add([file for path, file in files.items() if path not in table.row_of_path])
             for file in culprits:
-                table.fail(table.row_of_path[file.path], CRASHES)
+                if file.path in files:
+                    table.fail(table.row_of_path[file.path], CRASHES)
         if culprits:
             self.cache.save(self.analyser.key, [Finding(*f, None, CRASHES) for f in culprits])
         # What is missing from a folder that is unplugged, or shows nothing, may well come back.
-        folders = tuple(os.path.join(folder, "") for folder in self.survey.unreachable)
-        gone = [row for row in gone if files and not table.paths[row].startswith(folders)]
+        inside = [os.path.join(root, "") for root in roots]
+        empty = [root for root in inside if not any(path.startswith(root) for path in files)]
+        away = (*empty, *(os.path.join(each.path, "") for each in listing.skipped))
+        gone = [row for row in gone if not table.paths[row].startswith(away)]
         if gone:
-            self.cache.forget_files(table.paths[row] for row in gone)
-        return [digest for row in gone if (digest := table.digests[row])]
+            crashing = {file.path for file in culprits}
+            self.cache.forget_files({table.paths[row] for row in gone} - crashing)
+        return {table.paths[row]: digest for row in gone if (digest := table.digests[row])}
 
     def _analyse(
         self,
         rows: list[int],
         encoded: set[bytes],
-        succession: identity.Succession,
+        lineage: Lineage,
         progress: Progress,
     ) -> None:
         if not rows:
             return
         table, analyser = self.table, self.analyser
-        analyser.encoder(progress)
+        if analyser.usable:
+            analyser.encoder(progress)
         progress(Stage.ANALYSING, 0, len(rows))
 
         def urgent_first() -> Iterator[int]:
@@ -222,15 +193,13 @@ class Scanner:
                 else:
                     unsaved[row] = found
                 if time.monotonic() - saved_at > SAVE_SECONDS:
-                    self._save(unsaved, encoded, succession)
+                    self._save(unsaved, encoded, lineage)
                     unsaved, saved_at = {}, time.monotonic()
                 progress(Stage.ANALYSING, done, len(rows))
         finally:
-            self._save(unsaved, encoded, succession)
+            self._save(unsaved, encoded, lineage)
 
-    def _save(
-        self, findings: dict[int, Finding], encoded: set[bytes], succession: identity.Succession
-    ) -> None:
+    def _save(self, findings: dict[int, Finding], encoded: set[bytes], lineage: Lineage) -> None:
         table = self.table
         self.cache.save(self.analyser.key, list(findings.values()))
         read = {}
@@ -245,7 +214,7 @@ class Scanner:
         same = table.identify(list(read), digests)
         table.describe(same, [traits for _, traits in read.values()])
         # Before they count as analysed, so that no guess can export a photo marked never to share.
-        if succession.pass_answers_on(list(read)):
+        if lineage.pass_on(table.traces(list(read))):
             self.reload_marks()
         encoded.update(digests)
         with table.lock:
@@ -254,8 +223,12 @@ class Scanner:
     def _note_encoded(self) -> set[bytes]:
         table = self.table
         encoded = self.cache.encoded(self.analyser.key)
+        recalled = self.cache.encoded(self.analyser.recalled_key) & table.row_of_digest.keys()
         with table.lock:
             table.columns["analysed"] = [digest in encoded for digest in table.digests]
+            if recalled:  # good enough only while the photo's file is away
+                rows = np.array([table.row_of_digest[digest] for digest in recalled])
+                table.columns["analysed"][rows[table.shown_as()[rows] < 0]] = True
         return encoded
 
     def reload_marks(self) -> bool:

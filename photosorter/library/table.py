@@ -3,14 +3,14 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.photos.find import PhotoFile
-from photosorter.store.records import Marks
+from photosorter.store.records import Marks, Trace
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -32,16 +32,12 @@ COLUMNS = np.dtype(
         ("height", "i4"),
         ("taken", "f8"),
         ("sharpness", "f4"),
-        ("fingerprint", "u8"),
+        ("fingerprint", "V16"),
     ],
     align=True,
 )
 TRAITS = ["width", "height", "taken", "sharpness", "fingerprint"]
 BLANK = Marks()
-
-
-def short(digest: bytes | None) -> int:
-    return int.from_bytes(digest[:8]) if digest else 0
 
 
 class PhotoTable:
@@ -68,6 +64,14 @@ class PhotoTable:
     def photo(self, row: int) -> Any:
         """The columns of the photo that a row's file holds."""
         return self.columns[self.columns["same"][row]]
+
+    def traces(self, rows: Sequence[int]) -> Iterator[Trace]:
+        """Of those rows that have been read."""
+        columns = self.columns
+        prints = columns["fingerprint"][columns["same"][list(rows)]].tolist()
+        for row, fingerprint in zip(rows, prints, strict=True):
+            if digest := self.digests[row]:
+                yield Trace(digest, self.paths[row], fingerprint)
 
     def marks(self, row: int) -> Marks:
         return self.marks_of(self.digests[row] or b"")
@@ -104,7 +108,7 @@ class PhotoTable:
                 self.digests[row] = digest
             same = np.fromiter(map(self.row_of_digest.setdefault, digests, rows), np.intp)
             self.columns["same"][list(rows)] = same
-            self.columns["rank"][same] = [short(digest) for digest in digests]
+            self.columns["rank"][same] = [int.from_bytes(each[:8]) for each in digests]
             self._note({digest: self._marks[digest] for digest in digests if digest in self._marks})
             return same
 
@@ -113,8 +117,6 @@ class PhotoTable:
         with self.lock:
             for index, name in enumerate(TRAITS):
                 values = [each[index] for each in traits]
-                if name == "fingerprint":
-                    values = [short(value) for value in values]
                 self.columns[name][rows] = np.array(values, COLUMNS[name])
 
     def fail(self, row: int, problem: str, *, passing: bool = False) -> None:

@@ -4,12 +4,17 @@ import os
 import shutil
 import tempfile
 import time
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
 from photosorter.store.database import SIDE_FILES, Database, create_private
 from photosorter.store.schema import version_of
+
+BACKUPS = (".backup", ".backup-earlier")
+DAMAGE_NOTE = ".damaged"
+ABANDONED_SECONDS = 3600
 
 
 def _beside(catalogue: Path, ending: str) -> Path:
@@ -27,8 +32,15 @@ def back_up(database: Database) -> None:
     scan makes them again.
     """
     latest = _beside(database.path, ".backup")
-    with tempfile.TemporaryDirectory(dir=latest.parent, prefix=".backup-") as scratch:
-        copy = Database(Path(scratch, "copy"), durable=True)
+    prefix = ".photosorter-backup-"
+    for left in latest.parent.glob(f"{prefix}*"):  # by a process that was killed
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > ABANDONED_SECONDS:
+                shutil.rmtree(left)
+    with tempfile.TemporaryDirectory(dir=latest.parent, prefix=prefix) as scratch:
+        copy = Database(
+            Path(scratch, "copy"), durable=True, damaged=lambda _: database.damaged(database.path)
+        )
         try:
             with copy.connection() as db, db:
                 db.execute("ATTACH ? AS live", (os.fsencode(database.path),))
@@ -46,23 +58,42 @@ def back_up(database: Database) -> None:
         finally:
             copy.close()
         if latest.exists() and time.localtime(latest.stat().st_mtime)[:3] != time.localtime()[:3]:
-            shutil.copy2(latest, _beside(database.path, ".backup-earlier"))
+            earlier = shutil.copy2(latest, Path(scratch, "earlier"))
+            os.replace(earlier, _beside(database.path, ".backup-earlier"))
         os.replace(copy.path, latest)
 
 
 def retire(catalogue: Path) -> None:
     """A new, empty catalogue must never roll over the backup of the one before it."""
-    latest = _beside(catalogue, ".backup")
-    if latest.exists():
-        latest.replace(_dated(catalogue, "backup"))
+    for ending in BACKUPS:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            _beside(catalogue, ending).replace(_dated(catalogue, ending[1:]))
+
+
+def exist(catalogue: Path) -> bool:
+    return any(_beside(catalogue, ending).exists() for ending in BACKUPS)
+
+
+def note_damage(catalogue: Path) -> None:
+    """So that no backup is made of it, and the next start checks all of the file."""
+    with suppress(OSError):
+        create_private(_beside(catalogue, DAMAGE_NOTE))
+
+
+def damage_was_noted(catalogue: Path) -> bool:
+    return _beside(catalogue, DAMAGE_NOTE).exists()
+
+
+def forget_damage(catalogue: Path) -> None:
+    _beside(catalogue, DAMAGE_NOTE).unlink(missing_ok=True)
 
 
 def newest(catalogue: Path) -> Path | None:
     """The newest backup that is itself sound."""
-    for path in (_beside(catalogue, ".backup"), _beside(catalogue, ".backup-earlier")):
+    for path in (_beside(catalogue, ending) for ending in BACKUPS):
         database = Database(path, durable=False)
         try:
-            if path.exists() and version_of(database):
+            if path.exists() and version_of(database, thorough=True):
                 return path
         except PhotoSorterError:
             continue
@@ -74,11 +105,13 @@ def newest(catalogue: Path) -> Path | None:
 def start_again(catalogue: Path, backup: Path | None) -> Path:
     """Set the catalogue aside, put a backup or nothing in its place, and say where it went."""
     aside = _dated(catalogue, "set-aside")
+    partial = _beside(catalogue, ".restoring")
+    if backup:  # first, so that a full disk leaves everything as it was
+        create_private(partial)
+        shutil.copyfile(backup, partial)
     for ending in (*SIDE_FILES, ""):
         if _beside(catalogue, ending).exists():
             _beside(catalogue, ending).replace(_beside(aside, ending))
     if backup:
-        partial = _beside(catalogue, ".restoring")
-        create_private(partial)
-        os.replace(shutil.copyfile(backup, partial), catalogue)
+        partial.replace(catalogue)
     return aside

@@ -62,6 +62,12 @@ class Cache:
         )
         return [(os.fsdecode(row[0]), *row[1:]) for row in rows]
 
+    def file(self, path: str, size: int, mtime_ns: int, ctime_ns: int) -> Finding | None:
+        """The digest or the problem of a file that is as it was."""
+        sql = "SELECT * FROM files WHERE (path, size, mtime_ns, ctime_ns) = (?, ?, ?, ?)"
+        rows = self._read(sql, os.fsencode(path), size, mtime_ns, ctime_ns)
+        return Finding(path, *rows[0][1:]) if rows else None
+
     def forget_files(self, paths: Iterable[str]) -> None:
         rows = [(os.fsencode(path),) for path in paths]
         self._use(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows), write=True)
@@ -114,7 +120,8 @@ class Cache:
         self._use(lambda db: _put(db, "vectors", method, digest, vector), write=True)
 
     def forget_vectors(self, method: str) -> None:
-        sql = "DELETE FROM vectors WHERE method = ?"
+        """Those under every name that starts with this one."""
+        sql = "DELETE FROM vectors WHERE instr(method, ?) = 1"
         self._use(lambda db: db.execute(sql, (method,)), write=True)
 
     def state(self, name: str) -> tuple[bytes, int] | None:

@@ -1,5 +1,6 @@
 """The catalogue: albums, answers and what was exported. Every change is on disk on return."""
 
+import json
 import os
 import sqlite3
 import unicodedata
@@ -13,8 +14,8 @@ from typing import Any
 
 from photosorter.errors import PhotoSorterError
 from photosorter.store import backups, schema
-from photosorter.store.database import Database
-from photosorter.store.records import Album, Known, Marks
+from photosorter.store.database import Damaged, Database
+from photosorter.store.records import Album, Known, Marks, Trace
 
 LONGEST_NAME = 100
 
@@ -24,14 +25,25 @@ def _folded(name: str) -> str:
 
 
 class Catalogue:
-    def __init__(self, path: Path) -> None:
-        self._database = Database(path, durable=True)
+    def __init__(self, path: Path, damaged: Callable[[Path], Damaged] = Damaged) -> None:
+        """`damaged` makes the error for damage, whenever that is met."""
+
+        def suspect(path: Path) -> Damaged:
+            backups.note_damage(path)
+            return damaged(path)
+
+        self._database = Database(path, durable=True, damaged=suspect)
         self._changed = False
         try:
-            version = schema.version_of(self._database)
-            if not version:
+            if not path.exists():
                 backups.retire(path)
+            had_answers, suspected = backups.exist(path), backups.damage_was_noted(path)
+            version = schema.version_of(self._database, thorough=suspected)
+            if had_answers and not version:  # something emptied the file
+                raise damaged(path)
             schema.bring_up_to_date(self._database, version)
+            if suspected:
+                backups.forget_damage(path)
         except BaseException:
             self._database.close()
             raise
@@ -43,7 +55,7 @@ class Catalogue:
             self._database.close()
 
     def back_up(self) -> None:
-        if self._changed:
+        if self._changed and not backups.damage_was_noted(self._database.path):
             self._changed = False
             backups.back_up(self._database)
 
@@ -106,20 +118,32 @@ class Catalogue:
 
     # Identity
 
-    def known(self) -> list[Known]:
+    def known(self, like: Iterable[bytes] | None = None) -> list[Known]:
+        """All, or those with one of these hashes as either half of their fingerprint."""
         rows = self._read(
-            """SELECT digest, id, path, fingerprint,
+            """WITH wanted AS (SELECT value FROM json_each(?1))
+            SELECT digest, id, path, fingerprint, never_share,
                 id NOT IN (SELECT photo FROM pictures)
                 AND (id IN (SELECT photo FROM answers) OR id IN (SELECT photo FROM strokes))
-            FROM digests JOIN photos ON id = photo"""
+            FROM digests JOIN photos ON id = photo
+            WHERE ?1 IS NULL OR hex(substr(fingerprint, 1, 8)) IN wanted
+                OR hex(substr(fingerprint, 9)) IN wanted""",
+            None if like is None else json.dumps([half.hex().upper() for half in like]),
         )
-        return [Known(d, i, os.fsdecode(path), f, bool(w)) for d, i, path, f, w in rows]
+        return [Known(d, i, os.fsdecode(p), f, bool(n), bool(w)) for d, i, p, f, n, w in rows]
 
     def ids(self, photos: Mapping[bytes, str]) -> dict[bytes, int]:
         with self._write() as db:
             return {digest: _ensure_photo(db, digest, path) for digest, path in photos.items()}
 
-    def keep_traces(self, photos: Iterable[tuple[bytes, str, bytes]]) -> None:
+    def introduce(self, photos: Iterable[Trace]) -> None:
+        """Note each digest's path, and its fingerprint unless a scan has already given it one."""
+        with self._write() as db:
+            for digest, path, fingerprint in photos:
+                sql = "UPDATE photos SET fingerprint = ? WHERE id = ? AND fingerprint IS NULL"
+                db.execute(sql, (fingerprint, _ensure_photo(db, digest, path)))
+
+    def keep_traces(self, photos: Iterable[Trace]) -> None:
         """Note each digest's path and fingerprint. A picture of another fingerprint is dropped."""
         with self._write() as db:
             for digest, path, fingerprint in photos:
@@ -134,9 +158,19 @@ class Catalogue:
             db.executemany(sql, ((jpeg, digest) for digest, jpeg in pictures))
 
     def pass_on(self, heirs: Iterable[tuple[bytes, int]]) -> None:
-        """Give photos further digests: their files were rewritten."""
+        """Give photos further digests. What was said of a digest meanwhile comes along."""
         with self._write() as db:
-            db.executemany("INSERT OR IGNORE INTO digests VALUES (?, ?)", heirs)
+            for digest, photo in heirs:
+                sql = "SELECT photo FROM digests WHERE digest = ? AND photo != ?"
+                for (own,) in db.execute(sql, (digest, photo)).fetchall():
+                    later = _marks(db, "WHERE digest = ?", digest)[digest]
+                    earlier = next(iter(_marks(db, "WHERE id = ?", photo).values()), Marks())
+                    _save_marks(db, photo, later.after(earlier))
+                    _save_marks(db, own, Marks())
+                    for table in ("digests", "strokes", "copies", "sent"):
+                        sql = f"UPDATE OR REPLACE {table} SET photo = ? WHERE photo = ?"
+                        db.execute(sql, (photo, own))
+                db.execute("INSERT OR IGNORE INTO digests VALUES (?, ?)", (digest, photo))
 
     def separate(self, digest: bytes, path: str) -> None:
         """Make a digest a photo of its own, with a copy of the marks that it shared."""

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -16,6 +16,10 @@ SIDE_FILES = ("-wal", "-shm", "-journal")
 class Damaged(PhotoSorterError):
     """The file is not, or is no longer, a sound database."""
 
+    def __init__(self, path: Path, advice: str = "") -> None:
+        super().__init__(f"{path} is damaged. {advice}".strip())
+        self.path = path
+
 
 def create_private(path: Path) -> None:
     """SQLite gives its side files the permissions of the main file."""
@@ -25,8 +29,10 @@ def create_private(path: Path) -> None:
 
 
 class Database:
-    def __init__(self, path: Path, *, durable: bool) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, *, durable: bool, damaged: Callable[[Path], Damaged] = Damaged
+    ) -> None:
+        self.path, self.damaged = path, damaged
         self._durable = durable
         self._idle: deque[sqlite3.Connection] = deque()
 
@@ -46,10 +52,14 @@ class Database:
                     idle.append(connection)
                 else:
                     connection.close()
+        except UnicodeDecodeError as error:  # SQLite's complaint quotes the garbled text
+            raise self.damaged(self.path) from error
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise Damaged(f"{self.path} is damaged: {error}.") from error
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            # A missing table or garbled text may be either; only a cache is given up for that.
+            doubtful = code == sqlite3.SQLITE_ERROR and not self._durable
+            if doubtful or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self.damaged(self.path) from error
             if isinstance(error, sqlite3.OperationalError):
                 raise PhotoSorterError(f"Could not use {self.path}: {error}.") from error
             raise

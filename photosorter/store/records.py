@@ -36,7 +36,22 @@ class Marks:
         return replace(self, yes=self.yes | {album}, no=self.no - {album})
 
     def not_in(self, albums: frozenset[int]) -> Self:
-        return replace(self, yes=self.yes - albums, no=self.no | albums)
+        return replace(self.withdrawn(albums), no=self.no | albums)
+
+    def withdrawn(self, albums: frozenset[int]) -> Self:
+        """Without these yeses. A choice of which nothing is left implies nothing any more."""
+        yes = self.yes - albums
+        return replace(self, yes=yes, chosen_among=self.chosen_among if yes else 0)
+
+    def after(self, earlier: "Marks") -> Self:
+        """As if these answers had been given on top of the earlier ones."""
+        yes = self.yes if self.chosen_among else self.yes | (earlier.yes - self.no)
+        return type(self)(
+            yes,
+            self.no | (earlier.no - yes),
+            self.chosen_among or earlier.chosen_among,
+            self.never_share or earlier.never_share,
+        )
 
     def cleared(self) -> Self:
         return type(self)(never_share=self.never_share)
@@ -49,7 +64,16 @@ class Known(NamedTuple):
     photo: int
     path: str
     fingerprint: bytes | None
+    never_share: bool
     wants_picture: bool
+
+
+class Trace(NamedTuple):
+    """Where a photo is and what it looks like, to know it by when its file changes."""
+
+    digest: bytes
+    path: str
+    fingerprint: bytes
 
 
 class Traits(NamedTuple):

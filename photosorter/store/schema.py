@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from photosorter.errors import PhotoSorterError
-from photosorter.store.database import Damaged, Database
+from photosorter.store.database import Database
 
 APPLICATION_ID = int.from_bytes(b"PhSo")
 
@@ -57,7 +57,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
 )
 
 
-def version_of(database: Database) -> int:
+def version_of(database: Database, *, thorough: bool = False) -> int:
     """The format of a sound catalogue that this program can use; 0 for a new one."""
     with database.transaction(write=False) as db:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
@@ -70,10 +70,11 @@ def version_of(database: Database) -> int:
                 f"{database.path} was made by a newer Photo Sorter (format {version}). "
                 "Update Photo Sorter to open it."
             )
-        # Only the small tables, so that opening stays quick. Damage elsewhere shows on use.
-        for table in tables & {"albums", "answers", "digests", "photos"}:
-            if db.execute(f"PRAGMA quick_check({table})").fetchone()[0] != "ok":
-                raise Damaged(f"{database.path} is damaged.")
+        # Usually only the small tables, so that opening stays quick. Other damage shows on use.
+        small = tables & {"albums", "answers", "digests", "photos"}
+        for check in ["integrity_check"] if thorough else [f"quick_check({t})" for t in small]:
+            if db.execute(f"PRAGMA {check}").fetchone()[0] != "ok":
+                raise database.damaged(database.path)
     return version
 
 
@@ -81,11 +82,11 @@ def bring_up_to_date(database: Database, version: int) -> None:
     database.use_write_ahead_log()
     if version == len(MIGRATIONS):
         return
-    if version:
-        database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}"))
     with database.transaction() as db:
         # Read again under the lock: another process may have got here first.
-        for step in MIGRATIONS[db.execute("PRAGMA user_version").fetchone()[0] :]:
-            for statement in step:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if 0 < version < len(MIGRATIONS):
+            database.copy_to(database.path.with_name(f"{database.path.name}.format-{version}"))
+        for reached, step in enumerate(MIGRATIONS[version:], version + 1):
+            for statement in (*step, f"PRAGMA user_version = {reached}"):
                 db.execute(statement)
-        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
