@@ -20,6 +20,8 @@ UNSURE, SURE, STRICTEST = -2.0, 1.0, 6.0
 # A closer look more often finds a pet than loses one, so doubt is centred below even odds.
 DOUBT_CENTRE, DOUBT_WIDTH = -2.0, 8.0
 CLOSER_SHARE, CLOSER_LEAST, CLOSER_MOST = 0.1, 10, 600
+# Above 1, since what a closer look brings out of a photo, a still closer one would bring out more.
+CLOSER_GAIN = 1.2
 # What a near-copy of an answered photo is given at least, towards that answer.
 TWIN = 8.0
 
@@ -95,4 +97,5 @@ def _look_closer(
     seen = closer(wanted) if len(wanted) else {}
     if rows := [row for row in wanted.tolist() if row in seen]:
         before = log_odds(rules, space.points[rows], space.regions[:, rows])
-        odds[rows] += log_odds(rules, *space.place(np.stack([seen[row] for row in rows]))) - before
+        after = log_odds(rules, *space.place(np.stack([seen[row] for row in rows])))
+        odds[rows] += CLOSER_GAIN * (after - before)

@@ -18,11 +18,15 @@ GOLDEN = (5**0.5 - 1) / 2
 class Lesson:
     rows: Rows
     points: Floats
-    """(rows, width + 1). The last column is constant, so that a linear score has an intercept."""
     regions: Floats
     answers: NDArray[np.int8]
     counts: Floats
     """How many of the folder's shots each row stands for."""
+    basis: Floats
+    """The points and an intercept, turned so that the columns are uncorrelated. Ridge regression
+    of any strength is then one gain for each column."""
+    energies: Floats
+    """Each column's sum of squares."""
 
 
 def lesson_for(space: Space, answers: NDArray[np.int8]) -> Lesson:
@@ -41,9 +45,13 @@ def lesson_for(space: Space, answers: NDArray[np.int8]) -> Lesson:
     chance[ranked] = np.maximum(NEAREST / np.arange(1, len(ranked) + 1), EVEN / max(len(ranked), 1))
     drawn = everyone[is_open & (everyone * GOLDEN % 1 < chance)]
     rows = np.concatenate([_hardest(yes, -nearness), _hardest(no, nearness), drawn])
-    points = np.pad(space.points[rows], ((0, 0), (0, 1)), constant_values=0.5)
+    points = space.points[rows]
+    padded = np.pad(points, ((0, 0), (0, 1)), constant_values=0.5)
+    energies, axes = np.linalg.eigh(padded.T @ padded)
     counts = np.maximum(1 / chance[rows], 1).astype(np.float32)
-    return Lesson(rows, points, space.regions[:, rows], answers[rows], counts)
+    return Lesson(
+        rows, points, space.regions[:, rows], answers[rows], counts, padded @ axes, energies
+    )
 
 
 def _one_a_shot(space: Space, rows: Rows) -> Rows:

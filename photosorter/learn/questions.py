@@ -11,11 +11,7 @@ from photosorter.learn.space import Floats, Rows, Space
 CANDIDATES, MOST_ANSWERED = 600, 2000
 # How far from even odds, in score, doubt halves. Doubt about a photo that would be exported counts
 # for more, as a stray is worse than a miss.
-DOUBT_WIDTH, STRAY = 0.17, 2.0
-DEN = 0.5
-DP = 2
-TP = 1
-XP = 1
+HALF_DOUBT, STRAY = 0.17, 4.0
 
 
 def questions(
@@ -46,8 +42,8 @@ def questions(
     covered = (points @ space.points[answered[:MOST_ANSWERED]].T).max(axis=1, initial=0)
     chosen: list[int] = []
     for _ in range(min(count, len(rows))):
-        left = doubt * (1 - np.minimum(covered, 1) ** DP)
-        worth = left * (left @ teaches) ** DEN / asked[:, None] ** TP
+        left = doubt * (1 - np.minimum(covered, 1) ** 2)
+        worth = left * np.sqrt(left @ teaches) / asked[:, None]
         worth[:, chosen] = -1
         topic, pick = np.unravel_index(worth.argmax(), worth.shape)
         chosen.append(int(pick))
@@ -65,7 +61,7 @@ def _doubt(
     """
     taught = (answers[answered] == Answer.YES).any(axis=0)
     margins = guesses.scores[free].T[taught] - 0.5
-    doubt = (1 + (STRAY - 1) * (margins > 0)) / (1 + np.square(margins / DOUBT_WIDTH)) ** 2
+    doubt = (1 + (STRAY - 1) * (margins > 0)) / (1 + np.square(margins / HALF_DOUBT)) ** 2
     about = (answers[answered] == Answer.YES) | (guesses.scores[answered] > 0.25)
     asked = about.sum(axis=0)[taught]
     if not (len(taught) and taught.all()):

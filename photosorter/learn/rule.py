@@ -6,24 +6,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.breadth import error_rates, members, posterior, sigmoid
-from photosorter.learn.lesson import Lesson, lesson_for
+from photosorter.learn.breadth import breadth_of
+from photosorter.learn.chance import error_rates, posterior, sigmoid
+from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Floats, Rows, Space
 
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
 ANSWERED, IMPLIED, GUESSED = 4.0, 1.0, 0.5
-PENALTY, NEWTON_STEPS = 0.1, 5
+PENALTY, INTERCEPT = 0.1, 0.5
 # Higher finds more second and small pets, and tells look-alikes apart less well.
-REGION_GAIN = 0.5
-# What is believed of the scores before the answers test them.
-LIKELY_SLOPE, SLOPE_SPREAD, SHIFT_SPREAD = 2.0, 0.8, 1.0
-SHARP = 1
-TMIN = 0.1
+REGION_GAIN = 0.8
+# How far below even odds a broad album takes in more photos. Higher also takes in wolves.
+WELCOME = 0.6
+# What is believed of the slope from scores to log odds, before the answers test it.
+LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
+# From this many answers, the test of the slope alone keeps weak features honest.
+PLENTY = 200
 
 
 @dataclass(frozen=True)
 class Rule:
-    """Gives log odds that a photo is in the album."""
+    """Gives the log odds that a photo is in the album."""
 
     whole: Floats
     region: Floats
@@ -41,64 +44,64 @@ def log_odds(rules: list[Rule], points: Floats, regions: Floats) -> Floats:
     return wholes + best + np.array([rule.bias for rule in rules], np.float32)
 
 
-def learn(space: Space, answers: NDArray[np.int8], particular: bool = False) -> Rule:
+def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     """`answers` is one album's column, with at least one yes."""
     lesson = lesson_for(space, answers)
-    chances, trust = members(lesson, particular)
-    chances = np.clip(chances, 0, 1)
-    chances = chances**SHARP / (chances**SHARP + (1 - chances) ** SHARP)
-    return _fit(lesson, chances, trust)
+    breadth = breadth_of(lesson, particular)
+    known, width = lesson.answers != Answer.NONE, lesson.points.shape[1]
+    targets = np.where(known, lesson.answers > 0, breadth.chances)
+    weights = np.where(lesson.answers == Answer.IMPLIED_NO, IMPLIED, ANSWERED).astype(np.float32)
+    weights[~known] = GUESSED * max(breadth.trust, 0.1)
 
+    def features_for(telling: Floats) -> Floats:
+        best = lesson.regions[(lesson.regions @ telling).argmax(axis=0), np.arange(len(known))]
+        constant = np.full((len(known), 1), INTERCEPT, np.float32)
+        return np.hstack([lesson.points, REGION_GAIN * best, constant])
 
-def _fit(lesson: Lesson, chances: Floats, trust: float) -> Rule:
-    known = lesson.answers != Answer.NONE
-    targets = np.where(known, lesson.answers > 0, chances)
-    weights = np.select(
-        [~known, lesson.answers == Answer.IMPLIED_NO],
-        [GUESSED * max(trust, TMIN), IMPLIED],
-        ANSWERED,
-    ).astype(np.float32)
     typical = lesson.regions.mean(axis=0)
-    telling = targets @ typical / targets.sum() - typical.mean(axis=0)
-    best = lesson.regions[(lesson.regions @ telling).argmax(axis=0), np.arange(len(targets))]
-    features = np.hstack([lesson.points, REGION_GAIN * best])
-    solution, left_out = _logistic(features, targets, weights)
-    slope, shift = _calibrate(left_out[known], lesson.answers[known], trust)
-    width = lesson.points.shape[1] - 1
+    features = features_for(targets @ typical / targets.sum() - typical.mean(axis=0))
+    start = np.zeros(features.shape[1], np.float32)
+    solution, left_out = _logistic(features, targets, weights, start, steps=4)
+    # The regions now show second and small pets that the groups of whole photos left out.
+    newcomers = np.maximum(sigmoid(2 * (left_out + WELCOME)) - targets, 0) * ~known
+    targets += newcomers * (1 - breadth.fineness) * breadth.trust
+    features = features_for(solution[width:-1])
+    solution, left_out = _logistic(features, targets, weights, solution, steps=2)
+
+    slope = _slope(left_out[known], lesson.answers[known])
+    slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
     return Rule(
         whole=slope * solution[:width],
-        region=slope * REGION_GAIN * solution[width + 1 :],
-        bias=slope * (float(solution[width] * lesson.points[0, -1]) + shift),
+        region=slope * REGION_GAIN * solution[width:-1],
+        bias=slope * INTERCEPT * float(solution[-1]),
         rows=lesson.rows,
         corrections=slope * (left_out - features @ solution),
     )
 
 
-def _logistic(features: Floats, targets: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Logistic regression, and each row's score as it would be had the row been left out."""
-    solution = np.zeros(features.shape[1], np.float32)
+def _logistic(
+    features: Floats, targets: Floats, weights: Floats, solution: Floats, steps: int
+) -> tuple[Floats, Floats]:
+    """Newton's method, and each row's score as it would be had the row been left out."""
     penalty = PENALTY * np.eye(len(solution), dtype=np.float32)
-    for _ in range(NEWTON_STEPS):
+    for _ in range(steps):
         chances = sigmoid(features @ solution)
-        curvature = weights * np.maximum(chances * (1 - chances), 1e-3)
+        # The floor keeps a step short where the rule is sure of a photo and wrong.
+        curvature = weights * np.maximum(chances * (1 - chances), 5e-3)
         scaled = features * np.sqrt(curvature)[:, None]
         hessian = scaled.T @ scaled + penalty
-        slope = (weights * (targets - chances)) @ features - PENALTY * solution
-        solution += np.linalg.solve(hessian, slope)
+        gradient = (weights * (targets - chances)) @ features - PENALTY * solution
+        solution = solution + np.linalg.solve(hessian, gradient)
     scores = features @ solution
     reach = np.einsum("ij,ij->i", features @ np.linalg.inv(hessian), features)
     pull = weights * (targets - sigmoid(scores)) * reach / np.maximum(1 - reach * curvature, 0.05)
     return solution, scores - pull
 
 
-def _calibrate(scores: Floats, answers: NDArray[np.int8], trust: float) -> tuple[float, float]:
-    """The slope and shift that make left-out scores honest about the answers."""
-    slopes = np.geomspace(0.1, 6, 13, dtype=np.float32)[:, None]
-    shifts = np.linspace(-3, 3, 25, dtype=np.float32)
-    errors = error_rates(answers) / 2
-    right = sigmoid(slopes[..., None] * ((scores + shifts[:, None]) * np.sign(answers)))
-    surprise = (np.log(slopes / LIKELY_SLOPE) / SLOPE_SPREAD) ** 2 + (shifts / SHIFT_SPREAD) ** 2
-    belief = posterior(np.log(errors + (1 - errors) * right).sum(axis=2) - surprise / 2)
-    # Plenty of answers speak for themselves.
-    trust = max(trust, min(len(answers) / 200, 1), 0.01)
-    return trust * float((belief * slopes).sum()), float((belief * shifts).sum())
+def _slope(scores: Floats, answers: NDArray[np.int8]) -> float:
+    """The factor that makes left-out scores honest about the answers."""
+    slopes = np.geomspace(0.05, 6, 25, dtype=np.float32)
+    errors = error_rates(answers) / 4
+    right = sigmoid(slopes[:, None] * scores * np.sign(answers))
+    fit = np.log(errors + (1 - 2 * errors) * right).sum(axis=1)
+    return float(posterior(fit - (np.log(slopes / LIKELY_SLOPE) / SLOPE_SPREAD) ** 2 / 2) @ slopes)

@@ -35,7 +35,7 @@ class Projection:
         return cls(centre, np.ascontiguousarray(axes))
 
     def __call__(self, vectors: Floats) -> Floats:
-        return _unit((vectors - self.centre) @ self.axes)
+        return unit((vectors - self.centre) @ self.axes)
 
 
 @dataclass(frozen=True)
@@ -66,16 +66,16 @@ def prepare(vectors: NDArray[Any]) -> Space:
     return Space(points, regions, _shots(points), (for_points, for_regions))
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, np.float32(1e-9))
 
 
 def _split(vectors: NDArray[Any]) -> tuple[Floats, Floats]:
-    parts = _unit(vectors.swapaxes(0, 1).astype(np.float32, order="C"))
+    parts = unit(vectors.swapaxes(0, 1).astype(np.float32, order="C"))
     if len(parts) == 1:
         return parts[0], parts[:, :, :0]
-    return np.hstack([parts[0], REGION_SHARE * _unit(parts[1:].sum(axis=0))]), parts[1:]
+    return np.hstack([parts[0], REGION_SHARE * unit(parts[1:].sum(axis=0))]), parts[1:]
 
 
 def _project(

@@ -1,0 +1,113 @@
+"""Albums that the answers could mean, of every size.
+
+`signs` is 1, -1 or 0 for each row of a lesson: yes, no, or not answered.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.learn.chance import sigmoid
+from photosorter.learn.lesson import Lesson
+from photosorter.learn.space import Floats, unit
+
+FOLDS = 5
+# The ratio between the sizes that are tried, and the ridge for each member of a group. A higher
+# ridge sees only coarser differences.
+STEP, RIDGE = 1.35, 0.1
+# Widths of a group's edge, as shares of the distance from its members' scores to the others':
+# for membership, and for counting the photos that crowd the edge.
+EDGE, CROWD = 0.035, 0.06
+# A group with this share of its photos on its edge is neither favoured nor held back.
+USUAL_CROWDING = 0.2
+# How fast likeness to an answer fades, and how loosely the answer is fitted.
+REACH, SLACK = 0.5, 0.1
+# Higher plays down what many photos share, which parts look-alikes but magnifies noise.
+WHITENING = 30
+# The photos nearest to the examples are each averaged with a few neighbours, against noise.
+SMOOTHED, NEIGHBOURS = 300, 5
+
+
+@dataclass(frozen=True)
+class Candidates:
+    members: Floats
+    """(candidates, rows): how surely each photo is in."""
+    held_out: Floats
+    """The same, but an answered photo is judged without its own answer."""
+    merit: Floats
+    """(candidates,): how plausible each is before it is tested, as a logarithm."""
+
+
+def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidates:
+    """Kernel regression from no (0) to yes (1), cut at several heights."""
+    known, yes = np.flatnonzero(signs), signs > 0
+    shares = lesson.energies / lesson.energies.sum()
+    points = unit(lesson.basis / np.sqrt(1 + WHITENING * shares))
+    if len(points) > NEIGHBOURS + 1:
+        near = np.argsort(-(points @ points[yes].mean(axis=0)))[:SMOOTHED]
+        alike = points[near] @ points[near].T
+        np.fill_diagonal(alike, -1)
+        links = (alike >= np.sort(alike)[:, -NEIGHBOURS, None]) * np.exp(alike / REACH)
+        points[near] = unit(points[near] + links @ points[near] / links.sum(axis=1, keepdims=True))
+    kernel = np.exp((points @ points[known].T - 1) / REACH)
+    inverse = np.linalg.inv(kernel[known] + SLACK * np.eye(len(known), dtype=np.float32))
+    weights = inverse @ yes[known]
+    heights = kernel @ weights
+    heights[known] = yes[known] - weights / inverse.diagonal()
+    cuts = np.linspace(0.25, 0.95, 15, dtype=np.float32)
+    inside = sigmoid((heights - cuts[:, None]) / 0.05)
+    return Candidates(inside, inside, -np.square((cuts - likely_cut) / 0.15) / 2)
+
+
+def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
+    """For each size, the group around the examples that best stands apart from the other photos.
+
+    All sizes and folds are self-trained at once, in arrays of (sizes, folds, rows).
+    """
+    yes, no, total = np.flatnonzero(signs > 0), np.flatnonzero(signs < 0), len(signs)
+    hidden_in = np.full(total, -1)
+    for rows in (yes, no) if len(yes) > 1 else (no,):
+        hidden_in[rows] = np.arange(len(rows)) % FOLDS
+    shown = signs * (hidden_in != np.arange(FOLDS)[:, None])
+    pinned = shown * 1000
+    least, most = len(yes) + 1, total - len(no)
+    sizes = np.geomspace(least, most, round(math.log(most / least, STEP)) + 1, dtype=np.float32)
+    basis = lesson.basis
+    gains = 1 / (lesson.energies + RIDGE * sizes[:, None, None])
+    own_share = (gains[:, 0] @ np.square(basis).T)[:, None]
+
+    def spread(weights: Floats) -> Floats:
+        return (weights.reshape(-1, basis.shape[1]) @ basis.T).reshape(-1, FOLDS, total)
+
+    def score_at(ordered: Floats, ranks: Floats) -> Floats:
+        places = np.clip(np.rint(ranks), 1, most).astype(np.intp)
+        return np.take_along_axis(ordered, -places[:, None, None], axis=2)
+
+    scores = spread((shown > 0) @ basis / (lesson.energies + sizes[:, None, None]))
+    inside = scores + pinned >= score_at(np.sort(scores + pinned), sizes)
+    for _ in range(2):
+        # A photo is scored without its own label, or any group would confirm itself.
+        sums = (inside.reshape(-1, total) @ basis).reshape(len(sizes), FOLDS, -1)
+        scores = (spread(sums * gains) - own_share * inside) / (1 - own_share)
+        high, low = _mean(scores, inside), _mean(scores, ~inside)
+        ordered = np.sort(scores + pinned)
+        bounds = score_at(ordered, sizes * STEP**0.5), score_at(ordered, sizes / STEP**0.5)
+        cut = np.minimum(np.clip((high + low) / 2, *bounds), scores.max(axis=2, keepdims=True))
+        inside = scores + pinned >= cut
+
+    margins = (scores - cut) / np.maximum(high - low, 0.02)
+    size = inside.mean(axis=1, dtype=np.float32) @ lesson.counts
+    on_edge = np.exp(-np.minimum(np.square(margins / CROWD), 50) / 2).mean(axis=1) @ lesson.counts
+    # A small group's edge is often empty by luck, hence the photo that is added.
+    crowding = (on_edge + 1) / np.maximum(size * (1 - size / lesson.counts.sum()), 0.5)
+    chances = sigmoid(margins / EDGE)
+    held_out = chances[:, hidden_in, np.arange(total)]
+    return Candidates(chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / crowding))
+
+
+def _mean(scores: Floats, chosen: NDArray[np.bool_]) -> Floats:
+    count: Floats = chosen.sum(axis=2, keepdims=True, dtype=np.float32)
+    sums: Floats = (scores * chosen).sum(axis=2, keepdims=True)
+    return sums / np.maximum(count, 1)

@@ -1,0 +1,23 @@
+"""The probabilities that the steps of the learner share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.learn.answers import Answer
+from photosorter.learn.space import Floats
+
+# How often an answer goes against the true album. Albums overlap, so an implied no often does.
+SLIP, OVERLAP = 0.05, 0.25
+
+
+def sigmoid(odds: Floats) -> Floats:
+    return (1 + np.tanh(odds / 2)) / 2
+
+
+def error_rates(answers: NDArray[np.int8]) -> Floats:
+    return np.where(answers == Answer.IMPLIED_NO, OVERLAP, SLIP).astype(np.float32)
+
+
+def posterior(evidence: Floats) -> Floats:
+    odds: Floats = np.exp(evidence - evidence.max())
+    return odds / np.float32(odds.sum())
