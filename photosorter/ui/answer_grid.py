@@ -8,7 +8,7 @@ from photosorter.learn.answers import Answer
 from photosorter.library.table import Mask
 from photosorter.ui import badges
 from photosorter.ui.badges import Badge, Look
-from photosorter.ui.dragging import start_drag
+from photosorter.ui.dragging import DraggedPhotos, start_drag
 from photosorter.ui.grid import PhotoGrid
 from photosorter.ui.session import Session
 from photosorter.ui.thumbnails import Thumbnails
@@ -21,13 +21,14 @@ MORE = "…"
 class AnswerGrid(PhotoGrid):
     opened = Signal(int)
     unstacked = Signal(int)
+    pointer_left = Signal()
 
     def __init__(self, session: Session, thumbnails: Thumbnails, name: str, side: int) -> None:
         super().__init__(session, thumbnails, name, side)
         self.belongs: Mask | None = None
         """Photos that have left the view stay in their places, faded."""
-        self.stacks: dict[int, int] = {}
-        """How many shots lie under a row, itself included."""
+        self.stacks: dict[int, list[int]] = {}
+        """The other shots of a burst, which lie under its row and share its answers."""
         self.exclusive = False
         """Whether a chip corrects a photo's album, where it would otherwise add a second."""
         self._pointer: QPoint | None = None
@@ -35,6 +36,10 @@ class AnswerGrid(PhotoGrid):
         self._last_chip: Badge | None = None
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def with_stacks(self, rows: list[int]) -> list[int]:
+        under = self.stacks.keys() & rows if self.stacks else ()
+        return rows + [shot for top in under for shot in self.stacks[top]]
 
     def chips(self, place: int) -> list[tuple[Badge, QRectF]]:
         """One for each album that fits on the lower half of a tile, and None."""
@@ -102,7 +107,9 @@ class AnswerGrid(PhotoGrid):
                 row, self._pressed = self.row_at(self._pressed), None
                 self._point_at(None)
                 if row is not None:
-                    start_drag(self, self.session, self.selected(), self.thumbnails.get(row, 96))
+                    rows = self.selected().tolist()
+                    dragged = DraggedPhotos(self.session, self.with_stacks(rows), rows)
+                    start_drag(self, dragged, self.thumbnails.get(row, 96))
         elif not event.buttons():
             self._point_at(point)
 
@@ -134,6 +141,7 @@ class AnswerGrid(PhotoGrid):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
+            self.pointer_left.emit()
         return super().viewportEvent(event)
 
     def _point_at(self, point: QPoint | None) -> None:
@@ -154,7 +162,7 @@ class AnswerGrid(PhotoGrid):
         return next((chip for chip, rect in chips if rect.contains(point)), None)
 
     def _stack_badge(self, row: int) -> Badge:
-        return Badge(number(self.stacks[row]), Look.NOTE, glyph="stack")
+        return Badge(number(len(self.stacks[row]) + 1), Look.NOTE, glyph="stack")
 
     def _on_stack_badge(self, row: int, point: QPoint) -> bool:
         frame = self.tile(self.indexAt(point).row()).adjusted(6, 6, -6, -6)
@@ -164,7 +172,7 @@ class AnswerGrid(PhotoGrid):
 
     def _answer(self, row: int, chip: Badge, point: QPoint) -> None:
         album, was_on = chip.album, chip.look is Look.ANSWER
-        rows = self.selected().tolist() if self._is_selected(point) else [row]
+        rows = self.with_stacks(self.selected().tolist() if self._is_selected(point) else [row])
         if album is not None and self.exclusive and not was_on:
             self.session.edit(lambda editor: editor.choose(rows, album))
         elif album is not None:

@@ -1,7 +1,6 @@
 """The page of thumbnails: one view's photos, which never move while the owner works on them."""
 
 import os
-from collections import Counter
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -42,8 +41,8 @@ class Browser(Page):
         self.view = View(Kind.ALL)
         self._settings, self._lane = settings, session.bridge.lane("arrange")
         self._like = ""
-        self._tops: tuple[Rows, Rows] | None = None
-        """With bursts stacked: every row of the view, and the top of its stack."""
+        self._rows: Rows | None = None
+        """Every photo of the view, those under a stack too; None until it is arranged."""
         side = int(str(settings.value("tile", USUAL)))
         self.grid = AnswerGrid(session, thumbnails, self.tr("Photos"), side)
         self.hint = Hint(session)
@@ -77,6 +76,7 @@ class Browser(Page):
         self.grid.selectionModel().selectionChanged.connect(self._selection_changed)
         self.grid.selectionModel().currentChanged.connect(self.moved)
         self.grid.unstacked.connect(self._unstack)
+        self.grid.pointer_left.connect(self._follow)
         session.changed.connect(self._follow)
         session.scanning.reported.connect(self._describe)
 
@@ -92,13 +92,13 @@ class Browser(Page):
         self.zoom.setValue(self.zoom.value() + step)
 
     def targets(self) -> list[int]:
-        return list(self.grid.selected().tolist())
+        return self.grid.with_stacks(self.grid.selected().tolist())
 
     def current(self) -> int | None:
         return self.grid.current()
 
     def show_view(self, view: View) -> None:
-        self.view, self.album, self._tops = view, view.album, None
+        self.view, self.album, self._rows = view, view.album, None
         self.grid.belongs = None
         self.grid.show_rows(np.zeros(0, np.intp))
         self.arrange()
@@ -128,52 +128,55 @@ class Browser(Page):
         stack = self.stacking and order is not Order.LEAST_SURE and not view.rows
         stack &= bool(sorting.judged.any()) and view.kind is not Kind.NEVER_SHARE
 
-        def work() -> tuple[Rows, Rows]:
+        def work() -> tuple[Rows, Rows, dict[int, list[int]]]:
             rows = views.arrange(session.table, sorting, view, order)
-            return rows, session.library.likeness.stack_tops(rows) if stack else rows
+            tops = session.library.likeness.stack_tops(rows) if stack else rows
+            stacks: dict[int, list[int]] = {}
+            for top, shot in np.stack([tops, rows], axis=1)[tops != rows].tolist():
+                stacks.setdefault(top, []).append(shot)
+            return rows, rows[tops == rows], stacks
 
         self._lane.latest(work, lambda found: self._arranged(*found))
         self._describe()
 
-    def _arranged(self, rows: Rows, tops: Rows) -> None:
+    def _arranged(self, rows: Rows, tiles: Rows, stacks: dict[int, list[int]]) -> None:
         current = self.grid.current() if len(self.grid.selected()) else None
-        self._tops = rows, tops
+        self._rows = rows
         self._refresh.hide()
-        self.grid.stacks = {top: n + 1 for top, n in Counter(tops[tops != rows].tolist()).items()}
-        self.grid.show_rows(rows[tops == rows])
+        self.grid.stacks = stacks
+        self.grid.show_rows(tiles)
         if current is not None:
             self.grid.go_to(current)
         self._follow()
 
     def _unstack(self, top: int) -> None:
-        if self._tops:
-            rows, tops = self._tops
-            after = int(np.flatnonzero(self.grid.rows == top)[0]) + 1
-            del self.grid.stacks[top]
-            self.grid.show_rows(
-                np.insert(self.grid.rows, after, rows[(tops == top) & (rows != top)])
-            )
+        after = int(np.flatnonzero(self.grid.rows == top)[0]) + 1
+        self.grid.show_rows(np.insert(self.grid.rows, after, self.grid.stacks.pop(top)))
 
     def _follow(self) -> None:
         """Newcomers join at the end, and leavers fade, until the owner refreshes."""
         session = self.session
-        if self._tops is None or (self.album and not session.album(self.album)):
+        if self._rows is None or (self.album and not session.album(self.album)):
             return
         self.grid.belongs = belongs = views.members(self.view, session.sorting)
-        rows, tops = self._tops
+        rows = self._rows
         new = belongs.copy()
         new[rows] = False
         files_changed = not session.sorting.shown[rows].all() or (
             new.any() and (self.view.kind is Kind.ALL or not len(rows))
         )
-        busy = self.grid.underMouse() or self.grid.selectionModel().hasSelection()
+        busy = (
+            not self.isVisible()
+            or self.grid.underMouse()
+            or self.grid.selectionModel().hasSelection()
+        )
         undisturbed = not len(rows) or (not belongs[rows].any() and self.view.kind is Kind.ALL)
         if files_changed and (undisturbed or not (busy or self.grid.verticalOffset())):
             if not self._lane.pending:
                 self.arrange()
         elif new.any():
             added = np.flatnonzero(new)
-            self._tops = np.concatenate([rows, added]), np.concatenate([tops, added])
+            self._rows = np.concatenate([rows, added])
             self.grid.append_rows(added)
         if new.any() or not belongs[rows].all():
             self._refresh.show()

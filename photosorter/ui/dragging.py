@@ -6,7 +6,6 @@ from PySide6.QtCore import QByteArray, QMetaType, QMimeData, QPoint, QRectF, Qt,
 from PySide6.QtGui import QDrag, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from photosorter.library.table import Rows
 from photosorter.ui import badges
 from photosorter.ui.badges import Badge, Look
 from photosorter.ui.session import Session
@@ -22,13 +21,14 @@ SIDE = 84
 class DraggedPhotos(QMimeData):
     """Makes its copies only if another program asks for files."""
 
-    def __init__(self, session: Session, rows: list[int]) -> None:
+    def __init__(self, session: Session, rows: list[int], seen: list[int]) -> None:
+        """Only photos that the owner has `seen` are copied, not the shots stacked under them."""
         super().__init__()
-        self.session, self.rows = session, rows
+        self.session, self.rows, self.seen = session, rows, seen
         self._urls: list[QUrl] | None = None
 
     def formats(self) -> list[str]:
-        return [OURS, FILES] if len(self.rows) <= MOST_COPIES else [OURS]
+        return [OURS, FILES] if len(self.seen) <= MOST_COPIES else [OURS]
 
     def retrieveData(self, mimetype: str, preferredType: QMetaType | QMetaType.Type) -> Any:
         from photosorter.library.export import loose_copies
@@ -36,14 +36,14 @@ class DraggedPhotos(QMimeData):
         if mimetype != FILES or FILES not in self.formats():
             return QByteArray()
         if self._urls is None:
-            copies = loose_copies(self.session.library, self.rows)
+            copies = loose_copies(self.session.library, self.seen)
             self._urls = [QUrl.fromLocalFile(str(copy)) for copy in copies]
         return QByteArray(b"".join(bytes(url.toEncoded().data()) + b"\r\n" for url in self._urls))
 
 
-def start_drag(source: QWidget, session: Session, rows: Rows, picture: QPixmap | None) -> None:
+def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None) -> None:
     drag = QDrag(source)
-    drag.setMimeData(DraggedPhotos(session, rows.tolist()))
+    drag.setMimeData(dragged)
     ratio = source.devicePixelRatioF()
     ghost = QPixmap(round(SIDE * ratio), round(SIDE * ratio))
     ghost.setDevicePixelRatio(ratio)
@@ -51,7 +51,9 @@ def start_drag(source: QWidget, session: Session, rows: Rows, picture: QPixmap |
     with QPainter(ghost) as painter:
         if picture:
             draw_filling(painter, picture, QRectF(0, 0, SIDE, SIDE), 8)
-        badges.draw_all(painter, [Badge(number(len(rows)), Look.NOTE)], QRectF(4, 4, SIDE, SIDE))
+        badges.draw_all(
+            painter, [Badge(number(len(dragged.seen)), Look.NOTE)], QRectF(4, 4, SIDE, SIDE)
+        )
     drag.setPixmap(ghost)
     drag.setHotSpot(QPoint(-8, -8))
     drag.exec(Qt.DropAction.CopyAction)

@@ -62,7 +62,7 @@ class ExportForm(QWidget):
             self.tr("Copies have no location or camera details."), "faint", wrap=True
         )
         unsafe = self.tr("Exact copies. They tell where each photo was taken, and with what.")
-        self._unsafe = label(unsafe, "warning", wrap=True)
+        self.warning = label(unsafe, "warning", wrap=True)
         self.crop = self._combo(
             self.tr("Crop to subject"),
             {
@@ -103,7 +103,7 @@ class ExportForm(QWidget):
                 label(self.tr("Copies"), "heading"),
                 self.preset,
                 self._safe,
-                self._unsafe,
+                self.warning,
                 self.crop,
             ),
             *(
@@ -185,7 +185,7 @@ class ExportForm(QWidget):
             self.crop.setCurrentIndex(0)
             self.no_date.setChecked(False)
         self._safe.setVisible(not exact)
-        self._unsafe.setVisible(exact)
+        self.warning.setVisible(exact)
         self.crop.setEnabled(not exact and self._session.library.subjects.available)
         self.no_date.setEnabled(not exact)
         self.mail.setEnabled(self.zip.isChecked())

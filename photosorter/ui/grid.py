@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QStringListModel,
     Qt,
 )
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from photosorter.library.table import Rows
@@ -68,6 +68,7 @@ class PhotoGrid(QListView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
+        self.setAutoScroll(False)  # a click on a half-hidden photo must not move it
         thumbnails.arrived.connect(self.viewport().update)
         session.changed.connect(self.viewport().update)
 
@@ -95,6 +96,9 @@ class PhotoGrid(QListView):
             only = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.selectionModel().setCurrentIndex(self.model().index(place, 0), only)
 
+    def show_current(self) -> None:
+        self.scrollTo(self.currentIndex())
+
     def row_at(self, point: QPoint) -> int | None:
         index = self.indexAt(point)
         return int(self.rows[index.row()]) if index.isValid() else None
@@ -113,6 +117,12 @@ class PhotoGrid(QListView):
 
     def keyboardSearch(self, search: str) -> None:
         """Tiles have no text, and looking for some would visit every one."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        super().keyPressEvent(event)
+        if self.currentIndex().row() != before:
+            self.show_current()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -158,6 +168,10 @@ class PhotoGrid(QListView):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours().raised))
             painter.drawRoundedRect(rect, RADIUS, RADIUS)
+            if self.thumbnails.failed(row):
+                spot = QRectF(0, 0, 36, 36)
+                spot.moveCenter(rect.center())
+                theme.draw_glyph(painter, "skipped", spot, theme.colours().faint)
 
     def _across(self) -> int:
         return max(1, round(self.viewport().width() / self._side))

@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
 from photosorter.learn.strokes import Stroke
 from photosorter.library.subjects import Box
+from photosorter.ui import badges
+from photosorter.ui.badges import Badge, Look
 from photosorter.ui.canvas import Canvas
 from photosorter.ui.session import Session
 from photosorter.ui.thumbnails import Thumbnails
@@ -78,6 +80,9 @@ class MarkingCanvas(Canvas):
         if self.album is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._masks.pending and not self.veil:
+            note = Badge(self.tr("Looking for the subject…"), Look.NOTE)
+            badges.draw_all(painter, [note], frame.adjusted(10, 10, -10, -10))
         if self.veil:
             painter.drawImage(frame, self.veil)
         if self.box:

@@ -73,10 +73,13 @@ class Thumbnails(QObject):
         key, pixmap = f"{row}-{small}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
-        if key not in self._loading and row not in self._failed and len(self._loading) < IN_FLIGHT:
+        if key not in self._loading and not self.failed(row) and len(self._loading) < IN_FLIGHT:
             self._loading.add(key)
             self._lane.run(partial(self._load, row, small), partial(self._store, key, row))
         return pixmap if QPixmapCache.find(f"{row}-{not small}", pixmap) else None
+
+    def failed(self, row: int) -> bool:
+        return row in self._failed or row in self._session.table.problems
 
     def _load(self, row: int, small: bool) -> QImage | None:
         try:

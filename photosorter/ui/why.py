@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 
@@ -47,6 +48,7 @@ class Why(QWidget):
         )
         self.examples = AnswerGrid(session, thumbnails, self.tr("Nearest examples"), 135)
         self.examples.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.examples.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.examples.exclusive = True
         layout = column(
             self._about_album,

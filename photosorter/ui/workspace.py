@@ -85,6 +85,7 @@ class Workspace(QSplitter):
             self._turn_to(self.browser)
             if shown is not None and shown not in self.browser.grid.selected():
                 self.browser.grid.go_to(shown)
+                self.browser.grid.show_current()
         elif self.page() is self.browser and len(rows := self.browser.grid.rows):
             self._open_large(int(rows[0]) if shown is None else shown)
 
