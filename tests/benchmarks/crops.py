@@ -59,12 +59,13 @@ def area(box):
     return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
 
 
+def keeps(crop, box):
+    return area((*np.maximum(crop, box)[:2], *np.minimum(crop, box)[2:])) >= KEPT * area(box)
+
+
 def succeeds(subject, scene):
     crop = subject and crop_box([subject.mask(scene.patches)], *FRAME, None)
-    if not crop:
-        return False
-    both = (*np.maximum(crop, scene.box)[:2], *np.minimum(crop, scene.box)[2:])
-    return area(both) >= KEPT * area(scene.box) and area(crop) <= 0.5
+    return bool(crop and keeps(crop, scene.box) and area(crop) <= 0.5)
 
 
 def trials(album, outside, brushed):

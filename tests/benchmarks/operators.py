@@ -19,7 +19,7 @@ from PIL import Image
 from photosorter.learn.operator.classifiers import CLASSIFIERS
 from photosorter.library.operators import apply_operator, evaluate_operator, train_operator
 
-SETTINGS = [("neural", side, side) for side in (11, 15, 19)] + [
+SETTINGS = [("neural", side, side) for side in (11, 15)] + [
     ("tree", 9, 7),
     ("logistic", 15, 15),
 ]

@@ -90,7 +90,9 @@ def test_strokes_on_three_real_photos_carry_to_others(network, shared_photos):
     scenes, _ = crops.build(network, shared_photos, "individuals", seed=1, count=11, empty=0)
     marked = [(scene.patches, crops.strokes(scene.box)) for scene in scenes[:3]]
     subject = learn_subject(marked, [], [])
-    assert sum(crops.succeeds(subject, scene) for scene in scenes[3:]) >= 7
+    boxes = [crop_box([subject.mask(scene.patches)], *crops.FRAME, None) for scene in scenes[3:]]
+    assert all(crops.keeps(box, scene.box) for box, scene in zip(boxes, scenes[3:], strict=True))
+    assert np.mean([crops.area(box) for box in boxes]) < 0.4
 
 
 @pytest.fixture(scope="module")
