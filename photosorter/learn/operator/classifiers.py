@@ -13,7 +13,7 @@ from photosorter.learn.operator.window import Floats
 
 Progress = Callable[[int, int], None]
 
-# Wider layers and more steps gain little on scanned pages, and cost time in proportion.
+# Wider layers and more steps can learn finer rules, and cost time in proportion.
 HIDDEN, BATCH, STEPS, ROUNDS, RATE = (128, 64), 256, 6000, 40, 0.002
 
 
