@@ -1,4 +1,4 @@
-"""A pytest plugin that says what to install, before pytest-qt trips over a missing library."""
+"""A pytest plugin that says what to install, before anything trips over a missing library."""
 
 import pytest
 
@@ -7,7 +7,7 @@ from photosorter.ui.preflight import check_libraries
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_configure():
+def pytest_load_initial_conftests():
     try:
         check_libraries(x11=False)
     except PhotoSorterError as error:
