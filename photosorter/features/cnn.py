@@ -4,7 +4,7 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for
+from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for, resized
 from photosorter.features.graph import Graph, start
 from photosorter.features.method import Encoder, Method, Pixels, Vector
 from photosorter.features.weights import Weights
@@ -74,14 +74,11 @@ def compile_graph(tensors: dict[str, Floats]) -> bytes:
 
 
 def load(compiled: bytes) -> Encoder:
-    import cv2
-
     session = start(compiled)
 
     def run(pixels: Pixels, cells: int) -> Floats:
         rows, columns = grid_for(pixels.shape[0], pixels.shape[1], cells)
-        how = cv2.INTER_AREA if pixels.shape[1] > columns * CELL else cv2.INTER_CUBIC
-        small = cv2.resize(pixels, (columns * CELL, rows * CELL), interpolation=how)
+        small = resized(pixels, rows * CELL, columns * CELL)
         planes: Floats = session.run(None, {"pixels": small[None]})[0][0]
         return planes.transpose(1, 2, 0)
 

@@ -65,6 +65,13 @@ def grid_for(height: int, width: int, patches: int) -> tuple[int, int]:
     return (short, patches // short) if height <= width else (patches // short, short)
 
 
+def resized(pixels: Pixels, height: int, width: int) -> Pixels:
+    import cv2
+
+    how = cv2.INTER_AREA if pixels.shape[1] > width else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=how), np.uint8)
+
+
 class Dinov2:
     """Runs what `compile_graph` made: the trained position table, then the ONNX model."""
 
@@ -82,8 +89,7 @@ class Dinov2:
         if grid not in self._places:
             planes = [cv2.resize(p, grid[::-1], interpolation=cv2.INTER_CUBIC) for p in self._table]
             self._places[grid] = np.stack(planes, axis=-1).reshape(1, -1, WIDTH).astype(np.float32)
-        how = cv2.INTER_AREA if pixels.shape[1] > columns * PATCH else cv2.INTER_CUBIC
-        small = cv2.resize(pixels, (columns * PATCH, rows * PATCH), interpolation=how)
-        cells = small.reshape(rows, PATCH, columns, -1).swapaxes(1, 2).reshape(1, rows * columns, -1)
+        small = resized(pixels, rows * PATCH, columns * PATCH).reshape(rows, PATCH, columns, -1)
+        cells = small.swapaxes(1, 2).reshape(1, rows * columns, -1)
         tokens = self._session.run(None, {"patches": cells, "places": self._places[grid]})[0][0]
         return tokens[0], tokens[1:].reshape(rows, columns, WIDTH)

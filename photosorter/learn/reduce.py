@@ -110,7 +110,7 @@ def _autoencoder(centred: Floats) -> tuple[Floats, Floats]:
 
 def _halves(centred: Floats) -> Floats:
     """NMF takes no negative numbers, so each column's two signs get a column each."""
-    return np.maximum(np.hstack([centred, -centred]), 0)
+    return np.hstack([centred, -centred]).clip(min=0)
 
 
 def _amounts(rows: Floats, parts: Floats) -> Floats:
