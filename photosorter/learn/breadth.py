@@ -24,6 +24,8 @@ LIKELY_CUT, PARTICULAR_CUT = 0.65, 0.75
 FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
+# For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
+LUCKY = 20
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     belief = posterior(TEMPER * (prior + fit - caution * np.log(share)))
     # Against chance, the test is forgiving, because review picks the hardest photos.
     skill = _evidence(found, 0.2, 10) + _evidence(refused / (1 - share[:, None]), 0.2, 10)
-    trust = sigmoid(belief @ (prior + skill))
+    trust = sigmoid(belief @ (prior + skill) - np.log(np.float32(len(signs) / LUCKY)))
     return Breadth(belief @ inside, fineness, float(trust))
 
 

@@ -10,7 +10,7 @@ from photosorter.learn.space import Floats, Rows, Space
 
 # Each of these trades the time of a click against detail: an even sample of the folder, the
 # photos nearest to the examples, and the answers of each sign.
-EVEN, NEAREST, MOST_ANSWERS = 1200, 100, 800
+EVEN, NEAREST, MOST_ANSWERS = 1000, 100, 800
 GOLDEN = (5**0.5 - 1) / 2
 
 

@@ -12,16 +12,18 @@ from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Floats, Rows, Space
 
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
-ANSWERED, IMPLIED, GUESSED = 4.0, 1.0, 0.5
+ANSWERED, IMPLIED, GUESSED = 4.0, 3.0, 0.5
 PENALTY, INTERCEPT = 0.1, 0.5
 # Higher finds more second and small pets, and tells look-alikes apart less well.
 REGION_GAIN = 0.8
 # How far below even odds a broad album takes in more photos. Higher also takes in wolves.
-WELCOME = 0.6
+WELCOME = 0.3
 # What is believed of the slope from scores to log odds, before the answers test it.
 LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
 # From this many answers, the test of the slope alone keeps weak features honest.
 PLENTY = 200
+# A floor on the curvature, which keeps a step short where the rule is sure of a photo and wrong.
+SETTLED = 5e-3
 
 
 @dataclass(frozen=True)
@@ -84,16 +86,23 @@ def _logistic(
 ) -> tuple[Floats, Floats]:
     """Newton's method, and each row's score as it would be had the row been left out."""
     penalty = PENALTY * np.eye(len(solution), dtype=np.float32)
-    for _ in range(steps):
+    for step in range(steps):
         chances = sigmoid(features @ solution)
-        # The floor keeps a step short where the rule is sure of a photo and wrong.
-        curvature = weights * np.maximum(chances * (1 - chances), 5e-3)
-        scaled = features * np.sqrt(curvature)[:, None]
+        variance = chances * (1 - chances)
+        curvature = weights * np.maximum(variance, SETTLED)
+        # Settled photos are many and matter little, so for speed one stands for four.
+        counts = np.where(variance > 4 * SETTLED, 1, 4 * (np.arange(len(targets)) % 4 == 0))
+        scaled = (
+            features[counts > 0] * np.sqrt(curvature * counts, dtype=np.float32)[counts > 0, None]
+        )
         hessian = scaled.T @ scaled + penalty
         gradient = (weights * (targets - chances)) @ features - PENALTY * solution
-        solution = solution + np.linalg.solve(hessian, gradient)
+        if step < steps - 1:
+            solution = solution + np.linalg.solve(hessian, gradient)
+    inverse = np.linalg.inv(hessian)
+    solution = solution + inverse @ gradient
     scores = features @ solution
-    reach = np.einsum("ij,ij->i", features @ np.linalg.inv(hessian), features)
+    reach = np.einsum("ij,ij->i", features @ inverse, features)
     pull = weights * (targets - sigmoid(scores)) * reach / np.maximum(1 - reach * curvature, 0.05)
     return solution, scores - pull
 

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
 from photosorter.learn.guess import guess
-from photosorter.learn.space import Space
+from photosorter.learn.space import Floats, Space
 
 # How far past even odds the score must lie, against the answer. Lower finds more slips, and also
 # doubts right answers about hard photos.
-AGAINST = 0.25
+AGAINST = 0.28
 # With fewer, an odd example is as likely to be the first of a new kind.
 LEAST_EXAMPLES = 4
 
@@ -19,9 +19,19 @@ def slips(space: Space, answers: NDArray[np.int8]) -> list[tuple[int, int]]:
 
     An implied no is never a slip, because albums may overlap.
     """
-    against = (0.5 - guess(space, answers).scores) * np.sign(answers)
-    against[answers == Answer.IMPLIED_NO] = 0
-    against[:, (answers == Answer.YES).sum(axis=0) < LEAST_EXAMPLES] = 0
+    against = _against(guess(space, answers).scores, answers)
+    suspects = (against > 0).any(axis=1)
+    if not suspects.any():
+        return []
+    # A slip draws the album towards itself, so the suspects are judged again without their answers.
+    others = np.where(suspects[:, None], np.int8(Answer.NONE), answers)
+    against = _against(guess(space, others).scores, answers) * suspects[:, None]
+    against[:, (others == Answer.YES).sum(axis=0) < LEAST_EXAMPLES] = 0
     rows, albums = np.nonzero(against > AGAINST)
     order = np.argsort(-against[rows, albums], kind="stable")
     return list(zip(rows[order].tolist(), albums[order].tolist(), strict=True))
+
+
+def _against(scores: Floats, answers: NDArray[np.int8]) -> Floats:
+    against: Floats = (0.5 - scores) * np.sign(answers) * (answers != Answer.IMPLIED_NO)
+    return against
