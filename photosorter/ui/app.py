@@ -116,8 +116,15 @@ class Application(QObject):
         self._notice = message(None, title, detail.format(path=damaged.path), choices)
 
 
-def share_with_workers(app: QApplication) -> None:
-    """Set the interpreter up for a GUI thread that has busy neighbours."""
+def prepare(app: QApplication) -> None:
+    """Set Qt up, and the interpreter for a GUI thread that has busy neighbours."""
+    app.setApplicationName("Photo Sorter")
+    app.setDesktopFileName("photosorter")
+    app.setStyle("Fusion")
+    app.setQuitOnLastWindowClosed(False)
+    translator = QTranslator(app)
+    if translator.load(QLocale(), "photosorter", "_", str(theme.RESOURCES / "translations")):
+        app.installTranslator(translator)
     sys.setswitchinterval(0.0005)
     # The collector would destroy Qt objects on whichever thread set it off, and a full pass over
     # a large library stalls everything. So it runs here, on young objects.
@@ -139,13 +146,7 @@ def run(folders: Sequence[str], features: str | None) -> NoReturn:
     log.addHandler(logging.NullHandler())
     qInstallMessageHandler(_qt_message)
     app = QApplication(["photosorter"])
-    app.setApplicationName("Photo Sorter")
-    app.setDesktopFileName("photosorter")
-    app.setStyle("Fusion")
-    app.setQuitOnLastWindowClosed(False)
-    translator = QTranslator(app)
-    if translator.load(QLocale(), "photosorter", "_", str(theme.RESOURCES / "translations")):
-        app.installTranslator(translator)
+    prepare(app)
     application = Application(app)
     handler = RotatingFileHandler(application.log_file, "a", 10**6, 1, "utf-8", True, "replace")
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
@@ -153,7 +154,6 @@ def run(folders: Sequence[str], features: str | None) -> NoReturn:
     sys.excepthook = lambda kind, error, trace: application.report(error)
     signal.signal(signal.SIGINT, lambda *_: app.exit())
     application.finished.connect(app.exit)
-    share_with_workers(app)
     application.open(folders, features)
     app.exec()
     application.close(wait=False)

@@ -38,7 +38,7 @@ class DraggedPhotos(QMimeData):
         if self._urls is None:
             copies = loose_copies(self.session.library, self.seen)
             self._urls = [QUrl.fromLocalFile(str(copy)) for copy in copies]
-        return QByteArray(b"".join(bytes(url.toEncoded().data()) + b"\r\n" for url in self._urls))
+        return self._urls
 
 
 def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None) -> None:

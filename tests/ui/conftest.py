@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from photosorter.library.core import Library
+from photosorter.library.progress import quietly
 from tests import drawn
 from tests.ui.driver import Driver
 
@@ -21,6 +22,7 @@ def analysed(tmp_path_factory):
         patch.setenv("PHOTOSORTER_CONFIG", str(home / "config"))
         with Library(home / "photos", catalogue=home / "catalogue.db") as library:
             library.scan()
+            library.learner.look_closer(library.table.to_learn_from().tolist(), quietly)
     return home, made
 
 

@@ -1,6 +1,7 @@
 """An owner's hands: real clicks and keys on the real window."""
 
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -156,7 +157,9 @@ class Driver:
 
     def drop(self, dragged, widget, point):
         how = (Qt.DropAction.CopyAction, dragged, LEFT, PLAIN)
-        QApplication.sendEvent(widget, QDragEnterEvent(point, *how))
-        QApplication.sendEvent(widget, QDragMoveEvent(point, *how))
+        # Newer versions of Qt prefer a QPointF, which older ones do not take.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            QApplication.sendEvent(widget, QDragEnterEvent(point, *how))
+            QApplication.sendEvent(widget, QDragMoveEvent(point, *how))
         QApplication.sendEvent(widget, QDropEvent(QPointF(point), *how))
         self.settle()

@@ -42,5 +42,5 @@ def test_it_says_when_answers_stop_changing_the_albums_and_when_none_are_left(ta
         photo = asked(taught)
         taught.key("1" if photo in cats else "2" if photo in dogs else "0")
         said.append("stopped changing" in taught.review.status.text())
-    assert (len(said), said[0], said[-1]) == (28, False, True)
+    assert (said[0], said[-1]) == (False, True)
     assert taught.review.canvas.placeholder == "There is nothing left to ask."

@@ -1,0 +1,35 @@
+"""Every timing, on any folder of photos: python -m tests.benchmarks PHOTOS [PART ...]
+
+Run it on an idle machine. The window is shown on the current display, or off screen without one.
+"""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import scale, throughput
+
+
+def main():
+    parts = {
+        "scan": throughput.scan,
+        "gil": throughput.gil,
+        "export": throughput.export,
+        "huge": throughput.huge,
+        "scale": scale.run,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("parts", nargs="*", help=", ".join(parts))
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--keep", type=Path, help="keep the large libraries here, for another run")
+    arguments = parser.parse_args()
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in arguments.parts or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](arguments, Path(scratch))
+
+
+main()

@@ -1,0 +1,45 @@
+"""What the timing benchmarks share: private places, whole commands, and distinct files."""
+
+import os
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from photosorter.photos.find import find_photos
+
+COMMAND = [sys.executable, "-m", "photosorter"]
+
+
+def use_places(home):
+    os.environ["PHOTOSORTER_CATALOG"] = str(home / "catalogue.db")
+    os.environ["PHOTOSORTER_CACHE"] = str(home / "cache")
+    os.environ["PHOTOSORTER_CONFIG"] = str(home / "config")
+
+
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def command(*words):
+    """How long a whole run of the program takes."""
+    argv = [*COMMAND, *map(str, words)]
+    return seconds(lambda: subprocess.run(argv, check=True, stdout=subprocess.DEVNULL))
+
+
+def spread(photos, most):
+    """Up to so many of a folder's photos, from all through it."""
+    found = [Path(each.path) for each in find_photos(str(photos)).photos]
+    return found[:: -(-len(found) // most)]
+
+
+def distinct_copies(sources, folder, count):
+    """The sources over and over, each with a tail of its own, so that none is known already."""
+    folder.mkdir(parents=True)
+    for number, source in enumerate(islice(cycle(sources), count)):
+        tail = b"\0\0\0\x18free" + os.urandom(16)  # an empty box, to HEIC and AVIF
+        (folder / f"{number:05}{source.suffix}").write_bytes(source.read_bytes() + tail)
+    return sorted(folder.iterdir())

@@ -1,0 +1,202 @@
+"""One timed run of the real window, as a process of its own. `scale.py` starts it."""
+
+import json
+import os
+import resource
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QPixmap, QPixmapCache
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from photosorter.library.progress import Stage
+from photosorter.library.views import Kind, View
+from photosorter.ui.app import prepare
+from tests.ui.driver import LEFT, PLAIN, Driver
+
+figures = {}
+
+
+def since_start():
+    return (time.time() - float(os.environ["STARTED"])) * 1000
+
+
+def until(condition, each_frame=None):
+    """Run the real event loop until then, and say how many milliseconds that took."""
+    start, loop = time.perf_counter(), QEventLoop()
+    check, frame = (QTimer(timerType=Qt.TimerType.PreciseTimer, interval=n) for n in (2, 16))
+    check.timeout.connect(lambda: condition() and loop.quit())
+    check.start()
+    if each_frame:
+        frame.timeout.connect(each_frame)
+        frame.start()
+    loop.exec()
+    return (time.perf_counter() - start) * 1000
+
+
+def spend(seconds, each_frame=None):
+    end = time.perf_counter() + seconds
+    until(lambda: time.perf_counter() > end, each_frame)
+
+
+def timed(action, condition, widget=None):
+    """From an action until its result has been painted."""
+    start = time.perf_counter()
+    action()
+    if not condition():
+        until(condition)
+    if widget:
+        widget.repaint()
+    return (time.perf_counter() - start) * 1000
+
+
+@contextmanager
+def stall(name):
+    beats = [time.perf_counter()]
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=2)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    yield
+    beats.append(time.perf_counter())
+    timer.stop()
+    figures[f"longest stall {name}, ms"] = max(map(float.__sub__, beats[1:], beats)) * 1000
+
+
+def screen_is_full(grid):
+    side = grid.gridSize().width()
+    count = grid.viewport().width() // side * -(-grid.viewport().height() // side)
+    rows = grid.rows[:count].tolist()
+    return rows and all(QPixmapCache.find(f"{row}-False", QPixmap()) for row in rows)
+
+
+def start(owner):
+    owner.open(settle=False)
+    owner.window.repaint()
+    figures["start to a usable window, ms"] = since_start()
+
+
+def new_folder(owner, folder):
+    owner.open(settle=False)
+    spend(0.5)
+    with stall("at the start of a first scan"):
+        figures["a new folder to its first screen, ms"] = timed(
+            lambda: owner.window.open_folders([folder]), lambda: screen_is_full(owner.grid)
+        )
+        until(lambda: owner.session.scanning.done > 40)
+
+
+def answer_by_chips(owner):
+    """Five examples an album, from the two largest groups, then timed clicks among them."""
+    grid, session = owner.grid, owner.session
+    groups = session.library.likeness.groups()[:2]
+    badges, guesses, learned = [], [], []
+    session.learned.connect(lambda: learned.append(True))
+    for turn in range(16):
+        row = int(groups[turn % 2][turn * 7 % len(groups[turn % 2])])
+        path = Path(session.table.paths[row])
+        owner.point(path)
+        spend(0.4)
+        chip = grid.chips(owner.place(path))[turn % 2][1].center().toPoint()
+        learned.clear()
+        badge = timed(
+            lambda chip=chip: QTest.mouseClick(grid.viewport(), LEFT, PLAIN, chip),
+            lambda row=row: session.sorting.answered[row],
+            grid.viewport(),
+        )
+        badges.append(badge)
+        guesses.append(badge + until(lambda: learned))
+    figures["click to badge, median, ms"] = median(badges[4:])
+    figures["click to new guesses, median, ms"] = median(guesses[4:])
+    figures["click to new guesses, worst, ms"] = max(guesses[4:])
+
+
+def step_through(page, name, key):
+    times = []
+    for _ in range(8):
+        spend(0.7)
+        before = page.canvas.row
+        times.append(
+            timed(
+                lambda: QTest.keyClick(page.canvas, key),
+                lambda before=before: (
+                    page.canvas.row not in (before, None) and page.canvas.picture()
+                ),
+                page.canvas,
+            )
+        )
+    figures[f"next photo in {name}, worst, ms"] = max(times)
+
+
+def library(owner, folder, more, out):
+    owner.application.settings.setValue("stack", True)
+    owner.open(folder, settle=False)
+    session, grid, workspace = owner.session, owner.grid, owner.window.workspace
+    scrollbar = grid.verticalScrollBar()
+
+    def scroll():
+        scrollbar.setValue((scrollbar.value() + 60) % max(scrollbar.maximum(), 1))
+
+    with stall("reopening"):
+        until(lambda: screen_is_full(grid))
+        figures["reopen: start to first screen, ms"] = since_start()
+        until(lambda: session.scanning.stage is None)
+        figures["reopen: start to rescan done, ms"] = since_start()
+        until(lambda: session.bridge.idle)
+    answer_by_chips(owner)
+    with stall("scrolling"):
+        spend(3, scroll)
+    with stall("resizing"):
+        spend(2, lambda: owner.window.resize(1000 + int(time.time() * 200) % 240, 660))
+    with stall("selecting all"):
+        timed(grid.selectAll, lambda: True)
+        spend(1, scroll)
+        grid.clearSelection()
+    with stall("changing view"):
+        for view in (View(Kind.ALBUM, 1), View(Kind.NO_ALBUM), View(Kind.ALL)):
+            timed(lambda view=view: workspace.go(view), lambda: len(grid.rows))
+    workspace.toggle_large()
+    step_through(owner.viewer, "the large view", Qt.Key.Key_Right)
+    workspace.review_photos()
+    until(lambda: owner.review.canvas.row is not None)
+    step_through(owner.review, "Review", Qt.Key.Key_0)
+    workspace.go(View(Kind.ALL))
+    until(lambda: len(grid.rows) and not session.learning)
+    for row in grid.rows[:2].tolist():  # the first search learns the code
+        grid_search = timed(lambda row=row: owner.browser.show_similar(row), lambda: len(grid.rows))
+    figures["more like this, ms"] = grid_search
+    with stall("exporting"):
+        workspace.export()
+        dialog = workspace.export_dialog
+        dialog.form.set_destination(Path(out))
+        figures["export dialog ready, ms"] = until(dialog.go.isEnabled)
+        dialog.go.click()
+        spend(4)
+        dialog.reject()
+        spend(0.5)
+    with stall("scanning and scrolling"):
+        owner.window.open_folders([folder, more])
+        until(lambda: session.scanning.stage is Stage.ANALYSING, scroll)
+        spend(6, scroll)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    figures["peak memory, MiB"] = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    figures["closing"] = time.time()
+
+
+def main():
+    app = QApplication(["photosorter"])
+    prepare(app)
+    owner = Driver(app)
+    {"start": start, "new_folder": new_folder, "library": library}[sys.argv[1]](
+        owner, *sys.argv[2:]
+    )
+    owner.application.close(wait=False)
+    print(json.dumps(figures), flush=True)
+    os._exit(0)
+
+
+main()
