@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from photosorter.library.choice import Choice, belonging
+from photosorter.library.choice import Choice, belonging, choose
 from photosorter.library.core import Library
 from photosorter.library.labelling import keep_traces
 from photosorter.library.progress import Progress, Stage, quietly
@@ -40,6 +40,22 @@ class _Ledger:
 
     def forget(self, destination_id: str, entries: Sequence[Entry]) -> None:
         self.catalogue.forget_copies(destination_id, ((e.path, e.digest) for e in entries))
+
+
+def export(
+    library: Library,
+    destination: str | Path,
+    choice: Choice | None = None,
+    options: Options | None = None,
+    progress: Progress = quietly,
+) -> Outcome:
+    """Sort, choose, plan and write, for a caller that has no need to look at the steps."""
+    sorting, choice = library.sort(progress), choice or Choice()
+    rows = choose(library, sorting, choice).rows
+    planned = plan_export(
+        library, sorting, rows, Path(destination), choice, options or Options(), progress
+    )
+    return write_export(library, planned, progress)
 
 
 def plan_export(
