@@ -72,6 +72,8 @@ class ExportForm(QWidget):
                 self.tr("Crop to subject, 4:5"): "4:5",
             },
         )
+        people = self.tr("Crops follow the album's subject, and may leave people out.")
+        self._crop_note = label(people, "faint", wrap=True)
         self.unsure = self._box(self.tr("Include unsure photos"))
         self.exclusive = self._box(self.tr("Leave out photos also in another album"))
         self.bursts = self._box(self.tr("Only the best of each burst"))
@@ -105,6 +107,7 @@ class ExportForm(QWidget):
                 self._safe,
                 self.warning,
                 self.crop,
+                self._crop_note,
             ),
             *(
                 8,
@@ -187,6 +190,7 @@ class ExportForm(QWidget):
         self._safe.setVisible(not exact)
         self.warning.setVisible(exact)
         self.crop.setEnabled(not exact and self._session.library.subjects.available)
+        self._crop_note.setVisible(self.crop.currentData() is not None)
         self.no_date.setEnabled(not exact)
         self.mail.setEnabled(self.zip.isChecked())
         self.best_count.setEnabled(self.best.isChecked())

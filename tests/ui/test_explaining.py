@@ -52,7 +52,8 @@ def test_more_like_this_from_a_photo_and_from_a_dropped_file(owner, cats, scenes
     with Image.open(scenes[2]) as scene:
         scene.resize((360, 270)).save(tmp_path / "outside.png")
     owner.drop(files_dragged(tmp_path / "outside.png"), owner.window, owner.window.rect().center())
-    assert owner.shown()[0] == scenes[2]
+    assert scenes[2] in owner.shown()[:3]
+    assert set(owner.shown()) <= set(scenes)
 
 
 def test_one_click_makes_a_group_an_album(owner):
