@@ -44,8 +44,9 @@ class Likeness:
         code, codes = self._codes(loaded, reducer)
         shown_as = self._table.shown_as()[loaded.rows]
         away = int((shown_as < 0).sum())
-        query = code.apply(self._vector(loaded, photo)[None])
-        found, distances = similar.nearest(codes, query, count + away, within)
+        vector = self._vector(loaded, photo)
+        query, originals = code.apply(vector[None]), (loaded.vectors[:, 0], vector)
+        found, distances = similar.nearest(codes, query, count + away, within, originals)
         here = shown_as[found] >= 0
         return shown_as[found][here][:count], distances[here][:count]
 
@@ -88,13 +89,11 @@ class Likeness:
         """Other shown photos of the same moments."""
         loaded = self._learner.loaded(hurry=True)
         sketches, shown_as = self._sketches(loaded), self._table.shown_as()[loaded.rows]
-        found = {
-            int(row)
-            for place in self._places(loaded, rows)
-            if place >= 0
-            for row in shown_as[bursts.near_copies(loaded.vectors[:, 0], sketches, place)]
-        }
-        return sorted(found - {-1, *rows.tolist()})
+        places = self._places(loaded, rows)
+        if not (places >= 0).any():
+            return []
+        found = bursts.near_copies(loaded.vectors[:, 0], sketches, places[places >= 0])
+        return sorted(set(shown_as[found].tolist()) - {-1, *rows.tolist()})
 
     def best(self, rows: Rows, count: int) -> Rows:
         """Up to `count` of the rows that are sharp and unlike each other."""

@@ -29,6 +29,7 @@ from photosorter.store.catalogue import Catalogue
 from tests import drawn
 
 ALBUMS = ("Cats", "Dogs", "Garden")
+TIMED_SHARE = 0.08
 
 
 def complete(words):
@@ -110,6 +111,8 @@ class Trial:
             while not opened.exists() and process.poll() is None:
                 time.sleep(0.001)
             started, usual = time.monotonic(), self.seconds.get(words[0])
+            # Otherwise only unusually quick runs would be timed, and late moments never drawn.
+            usual = usual if self.chance.random() > TIMED_SHARE else None
             moment, last_open = usual and self.chance.uniform(0, 1.1 * usual), started
             while process.poll() is None and not (moment and time.monotonic() > started + moment):
                 last_open = time.monotonic() if opened.exists() else last_open

@@ -72,11 +72,12 @@ def test_ask_wants_only_what_is_unanswered(folder):
 @pytest.mark.parametrize("code", ["none", "pca"])
 def test_similar_finds_a_copy_from_outside_first(folder, tmp_path, code):
     outside = save(tmp_path / "outside.jpg", "dog", 2)
-    found = run("similar", outside, folder, "-n", 4, "--within", 2, "--reduce", code)["photos"]
+    words = "similar", outside, folder, "--reduce", code
+    found = run(*words, "-n", 17, "--within", 2)["photos"]
     distances = [each["distance"] for each in found]
-    assert (found[0]["path"], len(found), sorted(distances)) == ("dog-02.jpg", 4, distances)
-    near = say("similar", outside, folder, "--within", distances[1] / 2, "--reduce", code)
-    assert near.split()[1:] == ["dog-02.jpg"]
+    assert (found[0]["path"], len(found), sorted(distances)) == ("dog-02.jpg", 17, distances)
+    near = say(*words, "-n", 17, "--within", distances[-1] / 2).split()[1::2]
+    assert near == [each["path"] for each in found if each["distance"] < distances[-1] / 2]
 
 
 @pytest.fixture
