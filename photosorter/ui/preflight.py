@@ -43,7 +43,8 @@ def check_libraries(*, x11: bool) -> None:
         if x11 and plugin.exists():
             ctypes.CDLL(str(plugin))
     except (ImportError, OSError) as error:
+        cause = error.__cause__ or error  # a frozen app wraps the message that names the library
         raise PhotoSorterError(
-            f"The window needs system libraries ({error}). On Debian or Ubuntu run "
+            f"The window needs system libraries ({cause}). On Debian or Ubuntu run "
             f"`sudo apt install {DEBIAN_PACKAGES}`; on Fedora `sudo dnf install {FEDORA_PACKAGES}`."
         ) from error
