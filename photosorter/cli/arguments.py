@@ -45,7 +45,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser: argparse.ArgumentParser = Parser(
         prog="photosorter",
         usage="%(prog)s [FOLDER ...]\n       %(prog)s COMMAND ...",
-        description="Sort photos into albums from a few examples. With no command, opens the window.",
+        description="Sort photos into albums from a few examples. The first form opens the window.",
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="photosorter")
