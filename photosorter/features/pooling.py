@@ -20,7 +20,8 @@ def pool(whole: Floats, patches: Floats) -> Vector:
     """
     parts = np.vstack([whole, _regions(_unit(whole), _unit(patches.reshape(-1, len(whole))))])
     peaks = np.maximum(np.abs(parts).max(axis=1, keepdims=True), 1e-9)
-    return np.round(parts * (127 / peaks)).astype(DTYPE)
+    vector: Vector = np.round(parts * (127 / peaks)).astype(DTYPE)
+    return vector
 
 
 def _regions(whole: Floats, patches: Floats) -> Floats:
@@ -42,5 +43,5 @@ def _regions(whole: Floats, patches: Floats) -> Floats:
 
 
 def _unit(vectors: Floats) -> Floats:
-    lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    units: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return units

@@ -15,10 +15,12 @@ from photosorter.learn.space import Floats
 MOST_TESTED = 100
 # Where the examples' likeness to each other, plus that of the nearest refused photo, turns from
 # what a kind of thing shows to what a breed or an individual shows.
-FINE, FINE_SPREAD = 0.7, 0.06
+FINE, FINE_SPREAD = 0.75, 0.05
+# The turn comes down as answers come in: a few clicks can be alike by luck, many cannot.
+FINE_EASING, REVIEWED = 0.12, 25
 # For a broad album and for a fine one: the weight of a gap around a group, the log odds on a mere
 # neighbourhood of the examples, and how strongly the smaller of two albums is preferred.
-GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (5.5, 2.0), (-12.0, 2.0), (0.0, 4.0)
+GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 6.0), (0.0, 3.0)
 LIKELY_CUT, PARTICULAR_CUT = 0.65, 0.75
 # Only about this many examples are a free choice from the album. Later ones come from its edge.
 FREE_CLICKS = 5
@@ -62,8 +64,7 @@ def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     refused, errors = 1 - held_out[:, no], error_rates(lesson.answers[no])
     fit = _evidence(found, SLIP, FREE_CLICKS) + _evidence(refused, errors, MOST_TESTED)
     belief = posterior(TEMPER * (prior + fit - caution * np.log(share)))
-    # Against chance, the test is forgiving, because review picks the hardest photos.
-    skill = _evidence(found, 0.2, 10) + _evidence(refused / (1 - share[:, None]), 0.2, 10)
+    skill = _skill(found) + _skill(refused / (1 - share[:, None]))
     trust = sigmoid(belief @ (prior + skill) - np.log(np.float32(len(signs) / LUCKY)))
     return Breadth(belief @ inside, fineness, float(trust))
 
@@ -74,8 +75,15 @@ def _evidence(likelihoods: Floats, errors: Floats | float, worth: int) -> Floats
     return total * (worth / max(likelihoods.shape[1], worth))
 
 
+def _skill(ratios: Floats) -> Floats:
+    """Log odds against chance, on the better half of the answers: review picks hard photos."""
+    kept = max(FREE_CLICKS, ratios.shape[1] // 2)
+    return _evidence(np.sort(ratios)[:, -kept:], 0.2, 2 * FREE_CLICKS)
+
+
 def _fineness(examples: Floats, refused: Floats) -> float:
     pairs = (examples @ examples.T)[np.triu_indices(len(examples), 1)]
     alike = pairs.sum() / max(len(pairs), 1)
     rival = (refused @ examples.mean(axis=0)).max(initial=alike / 2)
-    return float(sigmoid((alike + rival - FINE) / FINE_SPREAD))
+    turn = FINE - FINE_EASING * min((len(examples) + len(refused)) / REVIEWED, 1) ** 2
+    return float(sigmoid((alike + rival - turn) / FINE_SPREAD))

@@ -22,6 +22,8 @@ STEP, RIDGE = 1.35, 0.1
 EDGE, CROWD = 0.035, 0.06
 # A group with this share of its photos on its edge is neither favoured nor held back.
 USUAL_CROWDING = 0.2
+# A cleaner edge than this earns no more, or "all but the cats" would win on the cats' gap.
+CLEAN = 0.1
 # How fast likeness to an answer fades, and how loosely the answer is fitted.
 REACH, SLACK = 0.5, 0.1
 # Higher plays down what many photos share, which parts look-alikes but magnifies noise.
@@ -72,7 +74,7 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
         hidden_in[rows] = np.arange(len(rows)) % FOLDS
     shown = signs * (hidden_in != np.arange(FOLDS)[:, None])
     pinned = shown * 1000
-    least, most = len(yes) + 1, total - len(no)
+    least, most = len(yes), total - len(no)
     sizes = np.geomspace(least, most, round(math.log(most / least, STEP)) + 1, dtype=np.float32)
     basis = lesson.basis
     gains = 1 / (lesson.energies + RIDGE * sizes[:, None, None])
@@ -104,7 +106,7 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     crowding = (on_edge + 1) / np.maximum(size * (1 - size / lesson.counts.sum()), 0.5)
     chances = sigmoid(margins / EDGE)
     held_out = chances[:, hidden_in, np.arange(total)]
-    return Candidates(chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / crowding))
+    return Candidates(chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN)))
 
 
 def _mean(scores: Floats, chosen: NDArray[np.bool_]) -> Floats:

@@ -14,7 +14,8 @@ from photosorter.learn.space import Floats, Rows, Space
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
 ANSWERED, IMPLIED, GUESSED = 4.0, 3.0, 0.5
 PENALTY, INTERCEPT = 0.1, 0.5
-# Higher finds more second and small pets, and tells look-alikes apart less well.
+# Higher finds more second and small pets, and tells look-alikes apart less well, so a fine album
+# gets half of it.
 REGION_GAIN = 0.8
 # How far below even odds a broad album takes in more photos. Higher also takes in wolves.
 WELCOME = 0.3
@@ -54,11 +55,12 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     targets = np.where(known, lesson.answers > 0, breadth.chances)
     weights = np.where(lesson.answers == Answer.IMPLIED_NO, IMPLIED, ANSWERED).astype(np.float32)
     weights[~known] = GUESSED * max(breadth.trust, 0.1)
+    gain = REGION_GAIN * (1 - breadth.fineness / 2)
 
     def features_for(telling: Floats) -> Floats:
         best = lesson.regions[(lesson.regions @ telling).argmax(axis=0), np.arange(len(known))]
         constant = np.full((len(known), 1), INTERCEPT, np.float32)
-        return np.hstack([lesson.points, REGION_GAIN * best, constant])
+        return np.hstack([lesson.points, gain * best, constant])
 
     typical = lesson.regions.mean(axis=0)
     features = features_for(targets @ typical / targets.sum() - typical.mean(axis=0))
@@ -74,7 +76,7 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
     return Rule(
         whole=slope * solution[:width],
-        region=slope * REGION_GAIN * solution[width:-1],
+        region=slope * gain * solution[width:-1],
         bias=slope * INTERCEPT * float(solution[-1]),
         rows=lesson.rows,
         corrections=slope * (left_out - features @ solution),

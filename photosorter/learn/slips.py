@@ -20,12 +20,12 @@ def slips(space: Space, answers: NDArray[np.int8]) -> list[tuple[int, int]]:
     An implied no is never a slip, because albums may overlap.
     """
     against = _against(guess(space, answers).scores, answers)
-    suspects = (against > 0).any(axis=1)
+    suspects = against.max(axis=1, keepdims=True, initial=0) > 0
     if not suspects.any():
         return []
     # A slip draws the album towards itself, so the suspects are judged again without their answers.
-    others = np.where(suspects[:, None], np.int8(Answer.NONE), answers)
-    against = _against(guess(space, others).scores, answers) * suspects[:, None]
+    others = np.where(suspects, np.int8(Answer.NONE), answers)
+    against = _against(guess(space, others).scores, answers) * suspects
     against[:, (others == Answer.YES).sum(axis=0) < LEAST_EXAMPLES] = 0
     rows, albums = np.nonzero(against > AGAINST)
     order = np.argsort(-against[rows, albums], kind="stable")

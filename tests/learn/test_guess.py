@@ -96,7 +96,7 @@ def test_examples_from_elsewhere_claim_nothing_in_a_folder_without_their_kind():
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("clicks", [5, 150])
+@pytest.mark.parametrize("clicks", [5, 20, 150])
 def test_features_that_see_nothing_are_not_sure(seed, clicks):
     vectors, _ = folder(seed, clutter=600)
     answers = clicked(np.resize(["cat", "dog"], 600), "cat", "dog", clicks=clicks)
@@ -155,10 +155,13 @@ def test_any_small_input_gives_the_same_valid_result(photos, albums, parts, leve
     answers = chance.choice(list(Answer), (photos, albums)).astype(np.int8)
     answers[chance.random(photos) > answered] = Answer.NONE
     space = prepare(vectors)
-    guesses = guess(space, answers, closer=lambda rows: dict(enumerate(vectors)))
+    guesses, again = (
+        guess(each, answers, closer=lambda rows: dict(enumerate(vectors)))
+        for each in (space, prepare(vectors))
+    )
     assert guesses.scores.dtype == np.float32
     assert guesses.verdicts().shape == answers.shape
     assert ((guesses.scores >= 0) & (guesses.scores <= 1)).all()
-    assert np.array_equal(guesses.scores, guess(prepare(vectors), answers).scores)
+    assert np.array_equal(guesses.scores, again.scores)
     assert not answers[questions(space, answers, guesses, 3, ~answers.any(axis=1))].any()
     assert all(answers[pair] for pair in slips(space, answers))
