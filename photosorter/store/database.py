@@ -56,8 +56,10 @@ class Database:
             raise self.damaged(self.path) from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-            # A missing table or garbled text may be either; only a cache is given up for that.
-            doubtful = code == sqlite3.SQLITE_ERROR and not self._durable
+            # Garbled text in the schema looks like a fault in a query. A cache is cheap to doubt.
+            doubtful = code == sqlite3.SQLITE_ERROR and (
+                not self._durable or str(error).startswith(("no such column", "no such table"))
+            )
             if doubtful or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(self.path) from error
             if isinstance(error, sqlite3.OperationalError):

@@ -120,6 +120,12 @@ def test_damage_met_later_offers_the_backup_then_and_at_the_next_start(path):
     assert marks(path) == {b"first": CATS}
 
 
+def test_a_garbled_column_name_counts_as_damage(path):
+    path.write_bytes(path.read_bytes().replace(b"never_share", b"nevxr_share"))
+    with pytest.raises(recovery.CatalogueDamaged):
+        marks(path)
+
+
 def test_an_earlier_days_backup_stands_in_for_a_damaged_one(path):
     os.utime(latest := path.with_name("c.db.backup"), (10**9, 10**9))
     answer(path, b"second")
