@@ -20,7 +20,7 @@ FINE, FINE_SPREAD = 0.75, 0.05
 FINE_EASING, REVIEWED = 0.12, 25
 # For a broad album and for a fine one: the weight of a gap around a group, the log odds on a mere
 # neighbourhood of the examples, and how strongly the smaller of two albums is preferred.
-GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 6.0), (0.0, 3.0)
+GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 5.0), (0.0, 3.0)
 LIKELY_CUT, PARTICULAR_CUT = 0.65, 0.75
 # Only about this many examples are a free choice from the album. Later ones come from its edge.
 FREE_CLICKS = 5

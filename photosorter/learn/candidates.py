@@ -106,7 +106,9 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     crowding = (on_edge + 1) / np.maximum(size * (1 - size / lesson.counts.sum()), 0.5)
     chances = sigmoid(margins / EDGE)
     held_out = chances[:, hidden_in, np.arange(total)]
-    return Candidates(chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN)))
+    return Candidates(
+        chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN))
+    )
 
 
 def _mean(scores: Floats, chosen: NDArray[np.bool_]) -> Floats:

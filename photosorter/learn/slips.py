@@ -9,7 +9,7 @@ from photosorter.learn.space import Floats, Space
 
 # How far past even odds the score must lie, against the answer. Lower finds more slips, and also
 # doubts right answers about hard photos.
-AGAINST = 0.28
+AGAINST = 0.27
 # With fewer, an odd example is as likely to be the first of a new kind.
 LEAST_EXAMPLES = 4
 

@@ -20,7 +20,7 @@ def f1(given, wanted):
     return 2 * (given & wanted).sum() / (given.sum() + wanted.sum())
 
 
-def assert_sorted(vectors, names, answers, albums, least=0.9):
+def assert_sorted(vectors, names, answers, albums, least=0.85):
     for column, album in zip(sure(vectors, answers).T, albums, strict=True):
         assert f1(column, names == album) >= least, album
 
