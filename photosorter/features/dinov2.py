@@ -52,7 +52,8 @@ def compile_graph(tensors: dict[str, Floats]) -> bytes:
         parts = graph.ops(3, "Split", joined, axis=2, num_outputs=3)
         mixed = op("MultiHeadAttention", *parts, num_heads=HEADS, domain=RUNTIME)
         x = add_scaled(x, mixed, f"{layer}.attention.output.dense", f"{layer}.layer_scale1")
-        hidden = op("Gelu", dense(norm(x, f"{layer}.norm2"), *pair(f"{layer}.mlp.fc1")))
+        hidden = dense(norm(x, f"{layer}.norm2"), *pair(f"{layer}.mlp.fc1"))
+        hidden = op("FastGelu", hidden, domain=RUNTIME)  # differs far less than int8 rounding does
         x = add_scaled(x, hidden, f"{layer}.mlp.fc2", f"{layer}.layer_scale2")
     places = tensors["embeddings.position_embeddings"][0, 1:].astype("<f4")
     return places.tobytes() + graph.model(norm(x, "layernorm"))

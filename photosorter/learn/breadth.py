@@ -15,19 +15,19 @@ from photosorter.learn.space import Floats
 MOST_TESTED = 100
 # Where the examples' likeness to each other, plus that of the nearest refused photo, turns from
 # what a kind of thing shows to what a breed or an individual shows.
-FINE, FINE_SPREAD = 0.75, 0.05
+FINE, FINE_SPREAD = 0.65, 0.05
 # The turn comes down as answers come in: a few clicks can be alike by luck, many cannot.
-FINE_EASING, REVIEWED = 0.12, 25
+FINE_EASING, REVIEWED = 0.05, 25
 # For a broad album and for a fine one: the weight of a gap around a group, the log odds on a mere
 # neighbourhood of the examples, and how strongly the smaller of two albums is preferred.
-GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 5.0), (0.0, 3.0)
-LIKELY_CUT, PARTICULAR_CUT = 0.65, 0.75
+GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 5.0), (0.0, 1.5)
+LIKELY_CUT, PARTICULAR_CUT = 0.62, 0.75
 # Only about this many examples are a free choice from the album. Later ones come from its edge.
 FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
-LUCKY = 20
+LUCKY = 50
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,17 @@ class Breadth:
     """The chance that the features can see this album at all."""
 
 
+def between(broad: float, fine: float, fineness: float) -> float:
+    return broad + (fine - broad) * fineness
+
+
 def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     signs = np.zeros(len(lesson.rows), np.float32)
     yes, no = (np.flatnonzero(sign * lesson.answers > 0)[:MOST_TESTED] for sign in (1, -1))
     signs[yes], signs[no] = 1, -1
     fineness = 1.0 if particular else _fineness(lesson.points[yes], lesson.points[no])
     gap_weight, odds, caution = (
-        broad + (fine - broad) * fineness
-        for broad, fine in (GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION)
+        between(broad, fine, fineness) for broad, fine in (GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION)
     )
     families = [neighbourhoods(lesson, signs, PARTICULAR_CUT if particular else LIKELY_CUT)]
     prior = families[0].merit + odds

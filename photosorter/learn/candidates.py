@@ -26,6 +26,9 @@ USUAL_CROWDING = 0.2
 CLEAN = 0.1
 # How fast likeness to an answer fades, and how loosely the answer is fitted.
 REACH, SLACK = 0.5, 0.1
+# As for groups, but for the cut of a neighbourhood. A heavier gap finds the whole of one animal
+# among strangers, and widens a breed towards its species.
+CUT_GAP, CUT_CROWD, USUAL_CUT_CROWDING, CLEAN_CUT = 2.0, 0.08, 0.4, 0.04
 # Higher plays down what many photos share, which parts look-alikes but magnifies noise.
 WHITENING = 30
 # The photos nearest to the examples are each averaged with a few neighbours, against noise.
@@ -60,7 +63,10 @@ def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidat
     heights[known] = yes[known] - weights / inverse.diagonal()
     cuts = np.linspace(0.25, 0.95, 15, dtype=np.float32)
     inside = sigmoid((heights - cuts[:, None]) / 0.05)
-    return Candidates(inside, inside, -np.square((cuts - likely_cut) / 0.15) / 2)
+    on_edge = _bell((heights - cuts[:, None]) / CUT_CROWD) @ (lesson.counts * (signs == 0))
+    crowding = (on_edge + 0.5) / np.maximum(inside @ lesson.counts, 1)
+    gap = CUT_GAP * np.log(USUAL_CUT_CROWDING / np.maximum(crowding, CLEAN_CUT))
+    return Candidates(inside, inside, gap - np.square((cuts - likely_cut) / 0.15) / 2)
 
 
 def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
@@ -101,7 +107,7 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
 
     margins = (scores - cut) / np.maximum(high - low, 0.02)
     size = inside.mean(axis=1, dtype=np.float32) @ lesson.counts
-    on_edge = np.exp(-np.minimum(np.square(margins / CROWD), 50) / 2).mean(axis=1) @ lesson.counts
+    on_edge = _bell(margins / CROWD).mean(axis=1) @ lesson.counts
     # A small group's edge is often empty by luck, hence the photo that is added.
     crowding = (on_edge + 1) / np.maximum(size * (1 - size / lesson.counts.sum()), 0.5)
     chances = sigmoid(margins / EDGE)
@@ -109,6 +115,10 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     return Candidates(
         chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN))
     )
+
+
+def _bell(distances: Floats) -> Floats:
+    return np.exp(-np.minimum(np.square(distances), 50) / 2)
 
 
 def _mean(scores: Floats, chosen: NDArray[np.bool_]) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.breadth import breadth_of
+from photosorter.learn.breadth import between, breadth_of
 from photosorter.learn.chance import error_rates, posterior, sigmoid
 from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Floats, Rows, Space
@@ -15,8 +15,10 @@ from photosorter.learn.space import Floats, Rows, Space
 ANSWERED, IMPLIED, GUESSED = 4.0, 3.0, 0.5
 PENALTY, INTERCEPT = 0.1, 0.5
 # Higher finds more second and small pets, and tells look-alikes apart less well, so a fine album
-# gets half of it.
-REGION_GAIN = 0.8
+# gets only a share of it.
+REGION_GAIN, FINE_REGION_SHARE = 0.8, 0.1
+# A fine album is a small target for a linear rule, so the photos guessed for it count for more.
+FINE_GUESSED = 3.0
 # How far below even odds a broad album takes in more photos. Higher also takes in wolves.
 WELCOME = 0.3
 # What is believed of the slope from scores to log odds, before the answers test it.
@@ -54,8 +56,8 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     known, width = lesson.answers != Answer.NONE, lesson.points.shape[1]
     targets = np.where(known, lesson.answers > 0, breadth.chances)
     weights = np.where(lesson.answers == Answer.IMPLIED_NO, IMPLIED, ANSWERED).astype(np.float32)
-    weights[~known] = GUESSED * max(breadth.trust, 0.1)
-    gain = REGION_GAIN * (1 - breadth.fineness / 2)
+    weights[~known] = GUESSED * max(breadth.trust, 0.1) * between(1, FINE_GUESSED, breadth.fineness)
+    gain = REGION_GAIN * between(1, FINE_REGION_SHARE, breadth.fineness)
 
     def features_for(telling: Floats) -> Floats:
         best = lesson.regions[(lesson.regions @ telling).argmax(axis=0), np.arange(len(known))]

@@ -1,23 +1,20 @@
 """The first scan and the export, each beside what it can be compared with in the same run."""
 
 import io
+import shutil
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pillow_heif
 from PIL import Image
 
-from photosorter.library.core import Library
 from photosorter.library.pictures import THUMBNAIL_AT_LEAST
 from photosorter.library.pool import cores
-from photosorter.library.progress import Stage
-from photosorter.photos.find import PhotoFile
-from tests.benchmarks.bench import command, distinct_copies, seconds, spread, use_places
+from tests.benchmarks.bench import COMMAND, command, distinct_copies, seconds, spread, use_places
 
-SCANNED, EXPORTED, SAMPLED = 400, 64, 100
+SCANNED, EXPORTED, SAMPLED = 400, 128, 200
 
 
 def on_all_cores(work, files):
@@ -48,35 +45,22 @@ def scan(arguments, work):
 
 
 def gil(arguments, work):
-    """A thread that wants the GIL all the time is kept waiting only while the worker holds it.
-
-    That includes the hand-overs, so it is an upper bound. It needs a second, idle core.
-    """
+    """py-spy samples two like scans: once the threads at work, once only the holder of the GIL."""
+    spy = shutil.which("py-spy", path=Path(sys.executable).parent)
+    if not spy:
+        print("the GIL's share needs `pip install py-spy`")
+        return
     use_places(work)
-    files = distinct_copies(spread(arguments.photos, SAMPLED), work / "photos", SAMPLED)
-    with Library() as library:
-        analyser, spent = library.analyser, []
-        analyser.analyse(PhotoFile(str(files[0]), 0, 0, 0), ())
-
-        def worker():
-            for path in files:
-                analyser.analyse(PhotoFile(str(path), 0, 0, 0), ())
-            spent.append(time.thread_time())
-
-        thread = threading.Thread(target=worker)
-        wall, own = time.perf_counter(), time.thread_time()
-        thread.start()
-        while not spent:
-            pass
-        waited = time.perf_counter() - wall - (time.thread_time() - own)
-        thread.join()
-    print(f"a worker holds the GIL for at most {waited / spent[0]:.1%} of its time")
-    with Library(work / "photos") as library:
-        serial = []
-        library.scan(
-            lambda stage, *_: stage is Stage.ANALYSING and serial.append(time.thread_time())
-        )
-    print(f"the thread that saves results adds {(serial[-1] - serial[0]) / spent[0]:.1%}")
+    sources, samples = spread(arguments.photos, SAMPLED), []
+    distinct_copies(sources, work / "warm-up", 2)
+    command("scan", work / "warm-up")
+    for name, only in (("all", []), ("gil", ["--gil"])):
+        distinct_copies(sources, work / name, SAMPLED)
+        record = [spy, "record", "--nonblocking", "-f", "raw", "-o", work / "stacks", *only]
+        subprocess.run([*record, "--", *COMMAND, "scan", work / name], capture_output=True)
+        stacks = (work / "stacks").read_text().splitlines()
+        samples.append(sum(int(s.split()[-1]) for s in stacks if "analyse (" in s))
+    print(f"the GIL is held for {samples[1] / samples[0]:.1%} of the time spent analysing")
 
 
 def export(arguments, work):

@@ -19,6 +19,7 @@ from photosorter.library.views import Kind, View
 from photosorter.ui.app import prepare
 from tests.ui.driver import LEFT, PLAIN, Driver
 
+PATIENCE = 120
 figures = {}
 
 
@@ -30,12 +31,15 @@ def until(condition, each_frame=None):
     """Run the real event loop until then, and say how many milliseconds that took."""
     start, loop = time.perf_counter(), QEventLoop()
     check, frame = (QTimer(timerType=Qt.TimerType.PreciseTimer, interval=n) for n in (2, 16))
-    check.timeout.connect(lambda: condition() and loop.quit())
+    check.timeout.connect(
+        lambda: (condition() or time.perf_counter() > start + PATIENCE) and loop.quit()
+    )
     check.start()
     if each_frame:
         frame.timeout.connect(each_frame)
         frame.start()
     loop.exec()
+    assert time.perf_counter() < start + PATIENCE, f"gave up waiting, after {figures}"
     return (time.perf_counter() - start) * 1000
 
 
