@@ -7,7 +7,7 @@ above zero for a photo that belongs. An album with no examples scores below ever
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.likeness import Floats, Vectors, chunks, unit
+from photosorter.learn.vectors import Floats, Vectors, chunks, unit
 
 Labels = NDArray[np.integer]
 

@@ -10,7 +10,7 @@ import numpy as np
 from photosorter.learn.candidates import natural_groups, neighbourhoods
 from photosorter.learn.chance import SLIP, error_rates, posterior, sigmoid
 from photosorter.learn.lesson import Lesson
-from photosorter.learn.space import Floats
+from photosorter.learn.vectors import Floats
 
 MOST_TESTED = 100
 # Where the examples' likeness to each other, plus that of the nearest refused photo, turns from

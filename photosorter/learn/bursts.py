@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.likeness import Floats, Rows, Vectors, unit
+from photosorter.learn.vectors import Floats, Rows, Vectors, unit
 
 Sketches = NDArray[np.uint8]
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from photosorter.learn.chance import sigmoid
 from photosorter.learn.lesson import Lesson
-from photosorter.learn.space import Floats, unit
+from photosorter.learn.vectors import Floats, unit
 
 FOLDS = 5
 # The ratio between the sizes that are tried, and the ridge for each member of a group. A higher
@@ -124,4 +124,4 @@ def _bell(distances: Floats) -> Floats:
 def _mean(scores: Floats, chosen: NDArray[np.bool_]) -> Floats:
     count: Floats = chosen.sum(axis=2, keepdims=True, dtype=np.float32)
     sums: Floats = (scores * chosen).sum(axis=2, keepdims=True)
-    return sums / np.maximum(count, 1)
+    return np.asarray(sums / np.maximum(count, 1), np.float32)

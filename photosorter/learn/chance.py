@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.space import Floats
+from photosorter.learn.vectors import Floats
 
 # How often an answer goes against the true album. Albums overlap, so an implied no often does.
 SLIP, OVERLAP = 0.05, 0.25
 
 
 def sigmoid(odds: Floats) -> Floats:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2, np.float32)
 
 
 def error_rates(answers: NDArray[np.int8]) -> Floats:

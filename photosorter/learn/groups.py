@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photosorter.learn.likeness import Floats, Rows, Vectors, chunks, sample, unit
+from photosorter.learn.vectors import Floats, Rows, Vectors, chunks, sample, unit
 
 # The sample bounds the time; a kind of photo needs a few members in it to be found.
 SAMPLE = 1500

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer, Verdict
 from photosorter.learn.rule import Rule, learn, log_odds
-from photosorter.learn.space import Floats, Rows, Space
+from photosorter.learn.space import Space
+from photosorter.learn.vectors import Floats, Rows
 
 Closer = Callable[[Rows], Mapping[int, NDArray[Any]]]
 
@@ -43,7 +44,7 @@ class Guesses:
         levels = np.zeros(self.scores.shape[1]) if strictness is None else strictness
         unsure, sure = np.reshape([cuts(level) for level in levels], (-1, 2)).T
         passed = (self.scores >= unsure).astype(np.int8) + (self.scores >= sure)
-        return np.add(passed, Verdict.OUT, dtype=np.int8)
+        return np.asarray(passed + np.int8(Verdict.OUT), np.int8)
 
 
 def guess(
@@ -73,7 +74,7 @@ def guess(
 
 
 def _scores(odds: Floats) -> Floats:
-    return (1 + odds / (np.abs(odds) + SPREAD)) / 2
+    return np.asarray((1 + odds / (np.abs(odds) + SPREAD)) / 2, np.float32)
 
 
 def _correct(odds: Floats, rule: Rule, shots: Rows, answers: NDArray[np.int8]) -> None:

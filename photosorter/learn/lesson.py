@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.space import Floats, Rows, Space
+from photosorter.learn.space import Space
+from photosorter.learn.vectors import Floats, Rows
 
 # Each of these trades the time of a click against detail: an even sample of the folder, the
 # photos nearest to the examples, and the answers of each sign.

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
 from photosorter.learn.guess import Guesses
-from photosorter.learn.space import Floats, Rows, Space
+from photosorter.learn.space import Space
+from photosorter.learn.vectors import Floats, Rows
 
 # More candidates find rarer things, at a cost that grows with their square.
 CANDIDATES, MOST_ANSWERED = 600, 2000

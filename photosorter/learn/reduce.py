@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from photosorter.learn.likeness import Floats, Vectors, chunks, sample, unit
+from photosorter.learn.vectors import Floats, Vectors, chunks, sample, unit
 
 DEFAULT = "pca"
 # A wider code keeps finer likenesses, but also more of pose and background.

@@ -9,7 +9,8 @@ from photosorter.learn.answers import Answer
 from photosorter.learn.breadth import between, breadth_of
 from photosorter.learn.chance import error_rates, posterior, sigmoid
 from photosorter.learn.lesson import lesson_for
-from photosorter.learn.space import Floats, Rows, Space
+from photosorter.learn.space import Space
+from photosorter.learn.vectors import Floats, Rows
 
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
 ANSWERED, IMPLIED, GUESSED = 4.0, 3.0, 0.5
@@ -46,7 +47,9 @@ def log_odds(rules: list[Rule], points: Floats, regions: Floats) -> Floats:
     """(photos, rules), in one pass over the photos."""
     wholes: Floats = points @ np.stack([rule.whole for rule in rules], axis=1)
     best: Floats = (regions @ np.stack([rule.region for rule in rules], axis=1)).max(axis=0)
-    return wholes + best + np.array([rule.bias for rule in rules], np.float32)
+    return np.asarray(
+        wholes + best + np.array([rule.bias for rule in rules], np.float32), np.float32
+    )
 
 
 def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
@@ -81,7 +84,7 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
         region=slope * gain * solution[width:-1],
         bias=slope * INTERCEPT * float(solution[-1]),
         rows=lesson.rows,
-        corrections=slope * (left_out - features @ solution),
+        corrections=np.asarray(slope * (left_out - features @ solution), np.float32),
     )
 
 

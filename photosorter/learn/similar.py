@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from photosorter.learn.likeness import Floats, Rows, Vectors, chunks, sample, unit
+from photosorter.learn.vectors import Floats, Rows, Vectors, chunks, sample, unit
 
 # The nearest photos are ranked again, each blended with its neighbours among them, which evens
 # out pose and background. More neighbours favour the same kind over the same look.
@@ -49,8 +49,11 @@ def nearest(
 def _blended(codes: Floats, anchors: Floats) -> Floats:
     likeness = codes @ anchors.T
     likeness[(likeness < 0) | (likeness > 1 - ROUNDING)] = 0
-    if len(anchors) > NEIGHBOURS:
-        likeness *= likeness >= np.sort(likeness, axis=1)[:, -NEIGHBOURS, None]
+    # In a small folder, a photo's neighbours would be all of its kind, and all would look the same.
+    neighbours = NEIGHBOURS * len(anchors) // SHORTLIST
+    if not neighbours:
+        return codes
+    likeness *= likeness >= np.sort(likeness, axis=1)[:, -neighbours, None]
     return unit(codes + likeness**3 @ anchors)
 
 

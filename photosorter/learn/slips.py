@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
 from photosorter.learn.guess import guess
-from photosorter.learn.space import Floats, Space
+from photosorter.learn.space import Space
+from photosorter.learn.vectors import Floats
 
 # How far past even odds the score must lie, against the answer. Lower finds more slips, and also
 # doubts right answers about hard photos.

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Rows = NDArray[np.intp]
+from photosorter.learn.vectors import Floats, Rows, unit
 
 # More directions keep finer differences, and cost memory and time on every click.
 WIDTH, REGION_WIDTH = 256, 96
@@ -64,11 +63,6 @@ def prepare(vectors: NDArray[Any]) -> Space:
         rows = slice(start, start + CHUNK)
         points[rows], regions[:, rows] = _project(vectors[rows], (for_points, for_regions))
     return Space(points, regions, _shots(points), (for_points, for_regions))
-
-
-def unit(vectors: Floats) -> Floats:
-    lengths: Floats = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    return vectors / np.maximum(lengths, np.float32(1e-9))
 
 
 def _split(vectors: NDArray[Any]) -> tuple[Floats, Floats]:

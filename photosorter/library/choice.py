@@ -72,6 +72,8 @@ def choose(library: Library, sorting: Sorting, choice: Choice) -> Chosen:
         asked &= table.dates(every) >= calendar.timegm(choice.since.timetuple())
     if choice.until and choice.until < date.max:
         asked &= table.dates(every) < calendar.timegm((choice.until + timedelta(1)).timetuple())
+    if choice.best_of_bursts:
+        library.likeness.find_bursts()
     chosen = {}
     unsure, barred = np.zeros_like(asked), np.zeros_like(asked)
     for album in [each.id for each in sorting.albums] if choice.albums is None else choice.albums:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from photosorter.errors import PhotoSorterError
 from photosorter.learn import bursts, groups, reduce, similar
-from photosorter.learn.likeness import unit
+from photosorter.learn.vectors import unit
 from photosorter.library.analyser import OUTGROWN, Analyser
 from photosorter.library.learning import Learner, Loaded
 from photosorter.library.table import Mask, PhotoTable, Rows
@@ -26,7 +26,7 @@ class Likeness:
         self._table, self._cache, self._analyser, self._learner = table, cache, analyser, learner
         self._lock = threading.Lock()
         self._index: tuple[Rows, str, reduce.Code, Floats] | None = None
-        self._stacks: tuple[Rows, Rows] | None = None
+        self._bursts: tuple[Rows, Rows] = np.zeros(0, np.intp), np.zeros(0, np.intp)
 
     def similar(
         self,
@@ -43,16 +43,15 @@ class Likeness:
             return loaded.rows, np.zeros(0, np.float32)
         code, codes = self._codes(loaded, reducer)
         shown_as = self._table.shown_as()[loaded.rows]
-        away = int((shown_as < 0).sum())
+        here = slice(None) if (shown_as >= 0).all() else shown_as >= 0  # a slice copies nothing
         vector = self._vector(loaded, photo)
-        query, originals = code.apply(vector[None]), (loaded.vectors[:, 0], vector)
-        found, distances = similar.nearest(codes, query, count + away, within, originals)
-        here = shown_as[found] >= 0
-        return shown_as[found][here][:count], distances[here][:count]
+        query, originals = code.apply(vector[None]), (loaded.vectors[here, 0], vector)
+        found, distances = similar.nearest(codes[here], query, count, within, originals)
+        return shown_as[here][found], distances
 
     def nearest_examples(self, row: int, answered: Mask, count: int) -> list[int]:
         loaded = self._learner.loaded(hurry=True)
-        own = self._places(loaded, np.array([row]))[0]
+        own = self._places(loaded.rows, np.array([row]))[0]
         if own < 0:
             return []
         among = np.flatnonzero(np.isin(loaded.rows, np.flatnonzero(answered)))
@@ -69,15 +68,20 @@ class Likeness:
         here = shown_as >= 0
         return [shown_as[here][group.rows] for group in groups.groups(loaded.vectors[here, 0])]
 
-    def stack_tops(self, rows: Rows) -> Rows:
-        """For each of the rows, the sharpest of them that is of the same burst."""
+    def find_bursts(self) -> bool:
+        """Takes seconds in a large library. Returns whether there is news of any burst."""
         loaded = self._learner.loaded(hurry=True)
-        with self._lock:
-            if not (self._stacks and self._stacks[0] is loaded.rows):
-                taken = self._table.columns["taken"][loaded.rows]
-                found = bursts.stacks(loaded.vectors[:, 0], self._sketches(loaded), taken)
-                self._stacks = loaded.rows, found
-            labels = np.append(self._stacks[1], -1)[self._places(loaded, rows)]
+        if self._bursts[0] is loaded.rows or not len(loaded.rows):
+            return False
+        taken = self._table.columns["taken"][loaded.rows]
+        found = bursts.stacks(loaded.vectors[:, 0], self._sketches(loaded), taken)
+        self._bursts = loaded.rows, found
+        return bool((found != np.arange(len(found))).any())
+
+    def stack_tops(self, rows: Rows) -> Rows:
+        """For each of the rows, the sharpest of them in its burst, as `find_bursts` last saw it."""
+        known, found = self._bursts
+        labels = np.append(found, -1)[self._places(known, rows)]
         labels = np.where(labels >= 0, labels, -1 - np.arange(len(rows)))
         order = np.argsort(-self._sharpness(rows), kind="stable")
         _, first, stack = np.unique(labels[order], return_index=True, return_inverse=True)
@@ -89,7 +93,7 @@ class Likeness:
         """Other shown photos of the same moments."""
         loaded = self._learner.loaded(hurry=True)
         sketches, shown_as = self._sketches(loaded), self._table.shown_as()[loaded.rows]
-        places = self._places(loaded, rows)
+        places = self._places(loaded.rows, rows)
         if not (places >= 0).any():
             return []
         found = bursts.near_copies(loaded.vectors[:, 0], sketches, places[places >= 0])
@@ -98,7 +102,7 @@ class Likeness:
     def best(self, rows: Rows, count: int) -> Rows:
         """Up to `count` of the rows that are sharp and unlike each other."""
         loaded = self._learner.loaded(hurry=True)
-        places = self._places(loaded, rows)
+        places = self._places(loaded.rows, rows)
         seen = rows[places >= 0]
         chosen = bursts.best(loaded.vectors[places[places >= 0], 0], self._sharpness(seen), count)
         return np.concatenate([seen[chosen], rows[places < 0]])[:count]
@@ -107,11 +111,11 @@ class Likeness:
         columns = self._table.columns
         return np.asarray(columns["sharpness"][columns["same"][rows]])
 
-    def _places(self, loaded: Loaded, rows: Rows) -> Rows:
+    def _places(self, loaded: Rows, rows: Rows) -> Rows:
         """Where each row's vector is; -1 if it has none."""
         same = self._table.columns["same"]
         places = np.full(len(same), -1)
-        places[loaded.rows] = np.arange(len(loaded.rows))
+        places[loaded] = np.arange(len(loaded))
         return np.asarray(places[same[rows]], np.intp)
 
     def _sketches(self, loaded: Loaded) -> NDArray[np.uint8]:
@@ -125,7 +129,7 @@ class Likeness:
         if isinstance(photo, str):
             photo = self._table.row_of_path.get(photo, photo)
         if isinstance(photo, int):
-            if (place := self._places(loaded, np.array([photo]))[0]) >= 0:
+            if (place := self._places(loaded.rows, np.array([photo]))[0]) >= 0:
                 return np.asarray(loaded.vectors[place, 0])
             photo = self._table.paths[photo]
         found = self._analyser.analyse(PhotoFile(photo, 0, 0, 0), ())

@@ -62,6 +62,14 @@ def members(view: View, sorting: Sorting) -> Mask:
 def arrange(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
     if view.kind is Kind.SIMILAR:
         return np.array([row for row in view.rows if row < len(sorting.shown)], np.intp)
+    rows = _ordered(table, sorting, view, order)
+    if view.album is None or order is Order.LEAST_SURE:
+        return rows
+    # An album opens on what an export would hold.
+    return rows[np.argsort(~sorting.members(view.album)[rows], kind="stable")]
+
+
+def _ordered(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
     rows = np.flatnonzero(members(view, sorting))
     if order is Order.NAME:
         return _by_name(table, rows)

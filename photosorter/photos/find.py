@@ -136,6 +136,8 @@ class _Walk:
                 self._queue(entry)
             elif extension in kinds.VIDEOS:
                 videos.append(name)
+            elif extension.endswith("_original"):
+                return  # exiftool's backup of a file whose tags it rewrote
             elif extension in kinds.UNSUPPORTED:
                 self.skip(entry.path, _UNSUPPORTED)
             elif extension not in kinds.OTHERS and (photo := _photo(entry, extension in _PHOTOS)):

@@ -240,7 +240,8 @@ def _warnings(
         elif entry.photo is not None and tells_more(entry, options):
             line += ", and may hold the location, date or name that other copies now leave out"
         yield line
-    ours = {path.partition("/")[0] for path in (*contents.intact, *contents.edited)}
+    ours = {entry.path.partition("/")[0] for entry in folder.entries if "/" in entry.path}
+    ours.update(contents.intact, contents.edited)
     if others := sorted(name for name in present if name not in ours and name[0] != "."):
         more = f" and {len(others) - 1:,} more" if others[1:] else ""
         yield f"{folder.path.name} also holds {others[0]}{more}, which the export leaves alone"

@@ -10,6 +10,7 @@ from pathlib import Path
 from photosorter.errors import PhotoSorterError
 
 WAIT_SECONDS = 60
+LOG_BYTES = 8_000_000  # what the write-ahead log shrinks back to after one large write
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
@@ -106,6 +107,7 @@ class Database:
         )
         try:
             connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'NORMAL'}")
+            connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
         except sqlite3.Error:
             connection.close()
             raise

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from typing import NoReturn
@@ -74,10 +75,13 @@ class Application(QObject):
             self.window = None
             window.closed.disconnect(self.finished)
             window.close()
-            window.session.close(wait=wait)
             window.deleteLater()
+            window.session.close(wait=wait)
 
     def report(self, error: BaseException) -> None:
+        if isinstance(error, recovery.CatalogueDamaged) and self.window:
+            self._reopen(error)
+            return
         expected = isinstance(error, PhotoSorterError)
         log.error("%s", error, exc_info=None if expected else error)
         if self._error:  # one at a time, since an error in painting repeats
@@ -92,10 +96,14 @@ class Application(QObject):
         )
         self._error.finished.connect(lambda: setattr(self, "_error", None))
 
-    def _reopen(self) -> None:
+    def _reopen(self, damaged: recovery.CatalogueDamaged | None = None) -> None:
         folders = self.window.session.library.folders if self.window else []
-        self.close()
-        self.open(folders)
+        with suppress(recovery.CatalogueDamaged):
+            self.close()
+        if damaged:
+            self._offer_backup(damaged, partial(self.open, folders))
+        else:
+            self.open(folders)
 
     def _apply_theme(self) -> None:
         theme.apply(self._app, str(self.settings.value("appearance", "")))

@@ -78,6 +78,7 @@ class Browser(Page):
         self.grid.unstacked.connect(self._unstack)
         self.grid.pointer_left.connect(self._follow)
         session.changed.connect(self._follow)
+        session.bursts_found.connect(self._stack_if_free)
         session.scanning.reported.connect(self._describe)
 
     @property
@@ -126,7 +127,7 @@ class Browser(Page):
         sorting = session.sorting
         # A burst must not hide the doubtful shot that the owner came to check.
         stack = self.stacking and order is not Order.LEAST_SURE and not view.rows
-        stack &= bool(sorting.judged.any()) and view.kind is not Kind.NEVER_SHARE
+        stack &= view.kind is not Kind.NEVER_SHARE
 
         def work() -> tuple[Rows, Rows, dict[int, list[int]]]:
             rows = views.arrange(session.table, sorting, view, order)
@@ -149,6 +150,16 @@ class Browser(Page):
             self.grid.go_to(current)
         self._follow()
 
+    def _is_free(self) -> bool:
+        """Whether the photos can move without the owner losing their place."""
+        grid = self.grid
+        in_use = grid.underMouse() or grid.selectionModel().hasSelection() or grid.verticalOffset()
+        return self.isVisible() and not in_use
+
+    def _stack_if_free(self) -> None:
+        if self.stacking and not self.view.rows and self.view.kind is not Kind.SIMILAR:
+            (self.arrange if self._is_free() else self._refresh.show)()
+
     def _unstack(self, top: int) -> None:
         after = int(np.flatnonzero(self.grid.rows == top)[0]) + 1
         self.grid.show_rows(np.insert(self.grid.rows, after, self.grid.stacks.pop(top)))
@@ -165,13 +176,8 @@ class Browser(Page):
         files_changed = not session.sorting.shown[rows].all() or (
             new.any() and (self.view.kind is Kind.ALL or not len(rows))
         )
-        busy = (
-            not self.isVisible()
-            or self.grid.underMouse()
-            or self.grid.selectionModel().hasSelection()
-        )
-        undisturbed = not len(rows) or (not belongs[rows].any() and self.view.kind is Kind.ALL)
-        if files_changed and (undisturbed or not (busy or self.grid.verticalOffset())):
+        all_gone = not belongs[rows].any() and (self.view.kind is Kind.ALL or not len(rows))
+        if files_changed and (all_gone or self._is_free()):
             if not self._lane.pending:
                 self.arrange()
         elif new.any():

@@ -79,7 +79,7 @@ class ExportDialog(QDialog):
         self._out, self._chosen = {}, None
         self.form.reset(album, selection)
         self._show_album()
-        self._set_state(self.tr("Finishing the sorting…"), busy=True)
+        self._set_state(self.tr("Taking a closer look at the doubtful photos…"), busy=True)
         self.open()
         self._begin_when_sorted()
 

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 POLL_MS, BACKUP_MS = 2000, 600_000
 # Closer looks are taken in rounds, so that guesses improve as they go and new answers cut in.
-CLOSER_ROUND = 24
+CLOSER_ROUND = 100
 
 
 class Session(QObject):
@@ -26,6 +26,7 @@ class Session(QObject):
     """`sorting`, `tally` or `slips` is new."""
     learned = Signal()
     """The guesses have caught up with the answers."""
+    bursts_found = Signal()
 
     def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
@@ -37,6 +38,7 @@ class Session(QObject):
         self._closer = self.bridge.lane("closer")
         self._upkeep = self.bridge.lane("upkeep")
         self._slips = self.bridge.lane("slips")
+        self._bursts = self.bridge.lane("bursts")
         self.sorting, self.tally = self._snapshot()
         self.slips: dict[int, int] = {}
         self._stamp = library.catalogue.stamp()
@@ -83,6 +85,7 @@ class Session(QObject):
             return
         library, hurry = self.library, self.scanning.analysing
         self._closer.cancel()
+        self._slips.cancel()
         self._learning.run(
             lambda: library.learner.learn(library.catalogue.albums(), None, hurry=hurry),
             lambda _: self._after_learning(),
@@ -137,11 +140,20 @@ class Session(QObject):
         if self._relearn_again:
             self._relearn_again = False
             self.relearn()
-        elif learner.wanted and not self.scanning.analysing:
+            return
+        if self.scanning.analysing:
+            return
+        if not self._bursts.pending:
+            self._bursts.run(self.library.likeness.find_bursts, self._announce_bursts)
+        if learner.wanted:
             look = partial(learner.look_closer, learner.wanted[:CLOSER_ROUND])
             self._closer.latest(lambda: look(self._closer.progress()), lambda _: self.relearn())
-        elif not self.scanning.analysing:
+        else:
             self._slips.latest(partial(learner.slips, self.albums), self._show_slips)
+
+    def _announce_bursts(self, news: bool) -> None:
+        if news:
+            self.bursts_found.emit()
 
     def _show_slips(self, slips: dict[int, int]) -> None:
         if slips != self.slips:

@@ -8,9 +8,6 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-import photosorter  # noqa: F401 (limits the threads of the libraries below)
-
-# isort: split
 import numpy as np
 from PIL import Image, ImageOps
 

@@ -3,9 +3,6 @@
 python -m tests.benchmarks.likeness PHOTOS [--features NAME] [similar] [groups] [bursts] [speed]
 """
 
-import photosorter  # noqa: F401 (before NumPy, which it holds to one thread)
-
-# isort: split
 import argparse
 import time
 from functools import cache

@@ -10,9 +10,6 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import photosorter  # noqa: F401 (limits the threads of the libraries below)
-
-# isort: split
 import numpy as np
 from PIL import Image
 

@@ -3,9 +3,6 @@
 python -m tests.benchmarks.sorting PHOTOS [CASE ...] [--draws N] [--vectors FILE.npz]
 """
 
-import photosorter  # noqa: F401 (before NumPy, which it holds to one thread)
-
-# isort: split
 import argparse
 from dataclasses import dataclass
 from pathlib import Path
