@@ -15,13 +15,16 @@ from photosorter.learn.vectors import Floats
 MOST_TESTED = 100
 # Where the examples' likeness to each other, plus that of the nearest refused photo, turns from
 # what a kind of thing shows to what a breed or an individual shows.
-FINE, FINE_SPREAD = 0.65, 0.05
+FINE, FINE_SPREAD = 0.67, 0.05
 # The turn comes down as answers come in: a few clicks can be alike by luck, many cannot.
-FINE_EASING, REVIEWED = 0.05, 25
+FINE_EASING, REVIEWED = 0.07, 25
 # For a broad album and for a fine one: the weight of a gap around a group, the log odds on a mere
 # neighbourhood of the examples, and how strongly the smaller of two albums is preferred.
 GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION = (6.5, 2.0), (-12.0, 5.0), (0.0, 1.5)
 LIKELY_CUT, PARTICULAR_CUT = 0.62, 0.75
+# Examples more alike than this are of one sitting, and understate how much the animal varies. More
+# widening finds its other poses, and then other animals.
+SAME_SITTING, WIDENING = 0.65, 1.3
 # Only about this many examples are a free choice from the album. Later ones come from its edge.
 FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
@@ -52,7 +55,9 @@ def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     gap_weight, odds, caution = (
         between(broad, fine, fineness) for broad, fine in (GAP_WEIGHT, NEIGHBOURHOOD_ODDS, CAUTION)
     )
-    families = [neighbourhoods(lesson, signs, PARTICULAR_CUT if particular else LIKELY_CUT)]
+    sameness = max(float(np.square(lesson.points[yes].mean(axis=0)).sum()) - SAME_SITTING, 0)
+    cut = PARTICULAR_CUT if particular else LIKELY_CUT - WIDENING * sameness * (len(yes) > 2)
+    families = [neighbourhoods(lesson, signs, cut)]
     prior = families[0].merit + odds
     if not particular and not signs.all():
         families.append(natural_groups(lesson, signs))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.breadth import between, breadth_of
+from photosorter.learn.breadth import REVIEWED, between, breadth_of
 from photosorter.learn.chance import error_rates, posterior, sigmoid
 from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Space
@@ -22,6 +22,8 @@ REGION_GAIN, FINE_REGION_SHARE = 0.8, 0.1
 FINE_GUESSED = 3.0
 # How far below even odds a broad album takes in more photos. Higher also takes in wolves.
 WELCOME = 0.3
+# In log odds: once review has shown the album's edge, what was only welcomed has to earn its place.
+WARINESS = 0.7
 # What is believed of the slope from scores to log odds, before the answers test it.
 LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
 # From this many answers, the test of the slope alone keeps weak features honest.
@@ -79,10 +81,11 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
 
     slope = _slope(left_out[known], lesson.answers[known])
     slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
+    wariness = between(WARINESS, 0, breadth.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
     return Rule(
         whole=slope * solution[:width],
         region=slope * gain * solution[width:-1],
-        bias=slope * INTERCEPT * float(solution[-1]),
+        bias=slope * INTERCEPT * float(solution[-1]) - wariness,
         rows=lesson.rows,
         corrections=np.asarray(slope * (left_out - features @ solution), np.float32),
     )

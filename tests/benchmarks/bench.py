@@ -1,6 +1,7 @@
 """What the timing benchmarks share: private places, whole commands, and distinct files."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -28,6 +29,11 @@ def command(*words):
     """How long a whole run of the program takes."""
     argv = [*COMMAND, *map(str, words)]
     return seconds(lambda: subprocess.run(argv, check=True, stdout=subprocess.DEVNULL))
+
+
+def peak_memory():
+    """In bytes, on Linux. `getrusage` would count the parent's peak too."""
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
 
 def spread(photos, most):

@@ -85,9 +85,10 @@ def export(arguments, work):
 
 
 HUGE = """
-import resource, sys, threading, time
+import sys, threading, time
 from photosorter.photos.decode import decode
 from photosorter.photos.read import read
+from tests.benchmarks.bench import peak_memory
 thread = threading.Thread(target=lambda: decode(read(sys.argv[1]), None))
 start = last = time.perf_counter()
 stall = 0
@@ -95,7 +96,7 @@ thread.start()
 while thread.is_alive():
     time.sleep(0.001)
     stall, last = max(stall, time.perf_counter() - last), time.perf_counter()
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+peak = peak_memory() / 2**30
 print(f"{last - start:.1f} s, {peak:.2f} GiB, longest stall {stall * 1000:.0f} ms")
 """
 

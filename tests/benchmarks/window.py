@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import sys
 import time
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from photosorter.library.progress import Stage
 from photosorter.library.views import Kind, View
 from photosorter.ui.app import prepare
+from tests.benchmarks.bench import peak_memory
 from tests.ui.driver import LEFT, PLAIN, Driver
 
 PATIENCE = 120
@@ -186,8 +186,7 @@ def library(owner, folder, more, out):
         owner.window.open_folders([folder, more])
         until(lambda: session.scanning.stage is Stage.ANALYSING, scroll)
         spend(6, scroll)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    figures["peak memory, MiB"] = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    figures["peak memory, MiB"] = peak_memory() / 2**20
     figures["closing"] = time.time()
 
 
