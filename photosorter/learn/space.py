@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +52,15 @@ class Space:
         return _project(vectors, self.projections)
 
 
-def prepare(vectors: NDArray[Any]) -> Space:
+class Sliceable(Protocol):
+    """An array, or something that makes parts of one on request."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: slice, /) -> NDArray[Any]: ...
+
+
+def prepare(vectors: Sliceable) -> Space:
     """`vectors` is (photos, parts, width), in an order that makes any prefix a fair sample."""
     wholes, parts = _split(vectors[:SAMPLE])
     for_regions = Projection.fit(np.concatenate(parts), REGION_WIDTH)

@@ -55,7 +55,7 @@ def evaluate(
         loaded = library.learner.loaded()
         names, truth = _albums(library, library.table.shown_as()[loaded.rows])
         given = _sample(names, truth, share, clicks, seed)
-        labels, whole = np.where(given, truth, -1), loaded.vectors[:, 0]
+        labels, whole = np.where(given, truth, -1), loaded.wholes
         own_c = library.analyser.method.logistic_c
         if learner == "means":
             scores = baselines.means(whole, labels, len(names))

@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,14 @@ from photosorter.library.pictures import Pictures
 from photosorter.library.pool import Pool
 from photosorter.library.progress import Progress, Stage
 from photosorter.library.sorting import Learned, Matrix, answers_of
+from photosorter.library.stored import Missing, StoredVectors, fetch
 from photosorter.library.table import PhotoTable, Rows
 from photosorter.photos.jpeg import from_jpeg
 from photosorter.photos.read import Unreadable
-from photosorter.store.cache import BATCH, Cache
+from photosorter.store.cache import Cache
 from photosorter.store.records import Album
+
+T = TypeVar("T")
 
 # While a scan keeps adding photos, taking them in may use one part in this many of a core.
 PATIENCE = 10
@@ -31,13 +34,13 @@ PATIENCE = 10
 
 @dataclass(frozen=True)
 class Loaded:
-    """The vectors of the photos that can be learned from."""
+    """The photos that can be learned from."""
 
     key: str
     rows: Rows
     """First rows of the table, in digest order."""
-    vectors: NDArray[Any]
-    """(rows, parts, width)"""
+    wholes: NDArray[Any]
+    """(rows, width): the first part of each vector. The rest is large, and needed only once."""
 
 
 class Learner:
@@ -58,15 +61,7 @@ class Learner:
     def loaded(self, *, hurry: bool = False) -> Loaded:
         """In a `hurry`, photos analysed in the last moments may be missing."""
         with self._lock:
-            old, key = self._loaded, self._analyser.key
-            if old and old.key == key and hurry and time.monotonic() < self._fresh_until:
-                return old
-            rows = self._table.to_learn_from()
-            if old and old.key == key and np.array_equal(old.rows, rows):
-                return old
-            self._loaded = self._space = old = None  # or a large library would be held twice
-            self._loaded = self._load(key, rows)
-            return self._loaded
+            return self._current(hurry) or self._load(StoredVectors.read_all)[0]
 
     def learn(
         self, albums: Sequence[Album], progress: Progress | None, *, hurry: bool = False
@@ -148,43 +143,38 @@ class Learner:
     def _answers(self, loaded: Loaded, albums: Sequence[Album]) -> Matrix:
         return answers_of(self._table, albums)[0][loaded.rows]
 
+    def _current(self, hurry: bool) -> Loaded | None:
+        old = self._loaded
+        if old is None or old.key != self._analyser.key:
+            return None
+        recent = hurry and time.monotonic() < self._fresh_until
+        return old if recent or np.array_equal(old.rows, self._table.to_learn_from()) else None
+
     def _prepared(self, hurry: bool) -> tuple[Loaded, Space]:
         with self._lock:
-            started = time.monotonic()
-            loaded = self.loaded(hurry=hurry)
-            if self._space is None:
-                self._space = prepare(loaded.vectors)
+            loaded = self._current(hurry)
+            if loaded is None or self._space is None:
+                started = time.monotonic()
+                loaded, self._space = self._load(prepare)
                 self._fresh_until = started + PATIENCE * (time.monotonic() - started)
             return loaded, self._space
 
-    def _load(self, key: str, rows: Rows) -> Loaded:
-        method = self._analyser.method
-        vectors = np.zeros((0, method.parts, 1), method.dtype)
-        kept: list[int] = []
-        for start in range(0, len(rows), BATCH):
-            wanted = rows[start : start + BATCH].tolist()
-            found = self._stored(key, wanted)
-            if len(found) < len(wanted):
-                found = self._stored(self._analyser.recalled_key, wanted) | found
-                found = {row: found[row] for row in wanted if row in found}
-            if found:
-                batch = np.frombuffer(b"".join(found.values()), method.dtype)
-                batch = batch.reshape(len(found), method.parts, -1)
-                if not kept:
-                    vectors = np.empty((len(rows), *batch.shape[1:]), method.dtype)
-                vectors[len(kept) : len(kept) + len(batch)] = batch
-                kept += found
-        return Loaded(key, np.array(kept, np.intp), vectors[: len(kept)])
+    def _load(self, read: Callable[[StoredVectors], T]) -> tuple[Loaded, T]:
+        self._loaded = self._space = None  # or a large library would be held twice
+        key, rows = self._analyser.key, self._table.to_learn_from()
+        stored = StoredVectors(self._table, self._cache, self._analyser, rows)
+        while True:
+            try:
+                result = read(stored)
+            except Missing:
+                stored = stored.without_missing()
+            else:
+                self._loaded = Loaded(key, stored.rows, stored.wholes)
+                return self._loaded, result
 
     def _recall_closer(self, rows: list[int]) -> list[int]:
         """Fetch the closer looks that the cache has, and return the rows that have none."""
         unknown = [row for row in rows if row not in self._closer]
-        for start in range(0, len(unknown), BATCH):
-            found = self._stored(self._analyser.closer_key, unknown[start : start + BATCH])
-            self._closer.update((row, self._analyser.unpack(v)) for row, v in found.items())
-        return [row for row in unknown if row not in self._closer]
-
-    def _stored(self, key: str, rows: list[int]) -> dict[int, bytes]:
-        digests = [self._table.digests[row] or b"" for row in rows]
-        found = self._cache.vectors(key, digests)
-        return {row: found[d] for row, d in zip(rows, digests, strict=True) if d in found}
+        found = fetch(self._table, self._cache, self._analyser.closer_key, unknown)
+        self._closer.update((row, self._analyser.unpack(each)) for row, each in found.items())
+        return [row for row in unknown if row not in found]

@@ -45,7 +45,7 @@ class Likeness:
         shown_as = self._table.shown_as()[loaded.rows]
         here = slice(None) if (shown_as >= 0).all() else shown_as >= 0  # a slice copies nothing
         vector = self._vector(loaded, photo)
-        query, originals = code.apply(vector[None]), (loaded.vectors[here, 0], vector)
+        query, originals = code.apply(vector[None]), (loaded.wholes[here], vector)
         found, distances = similar.nearest(codes[here], query, count, within, originals)
         return shown_as[here][found], distances
 
@@ -56,7 +56,7 @@ class Likeness:
             return []
         among = np.flatnonzero(np.isin(loaded.rows, np.flatnonzero(answered)))
         among = among[among != own]
-        alike = unit(loaded.vectors[among, 0]) @ unit(loaded.vectors[own, 0])
+        alike = unit(loaded.wholes[among]) @ unit(loaded.wholes[own])
         rows = loaded.rows[among[np.argsort(-alike)[:count]]]
         shown_as = self._table.shown_as()[rows]
         return [int(each) for each in np.where(shown_as >= 0, shown_as, rows)]
@@ -66,7 +66,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         shown_as = self._table.shown_as()[loaded.rows]
         here = shown_as >= 0
-        return [shown_as[here][group.rows] for group in groups.groups(loaded.vectors[here, 0])]
+        return [shown_as[here][group.rows] for group in groups.groups(loaded.wholes[here])]
 
     def find_bursts(self) -> bool:
         """Takes seconds in a large library. Returns whether there is news of any burst."""
@@ -74,7 +74,7 @@ class Likeness:
         if self._bursts[0] is loaded.rows or not len(loaded.rows):
             return False
         taken = self._table.columns["taken"][loaded.rows]
-        found = bursts.stacks(loaded.vectors[:, 0], self._sketches(loaded), taken)
+        found = bursts.stacks(loaded.wholes, self._sketches(loaded), taken)
         self._bursts = loaded.rows, found
         return bool((found != np.arange(len(found))).any())
 
@@ -96,7 +96,7 @@ class Likeness:
         places = self._places(loaded.rows, rows)
         if not (places >= 0).any():
             return []
-        found = bursts.near_copies(loaded.vectors[:, 0], sketches, places[places >= 0])
+        found = bursts.near_copies(loaded.wholes, sketches, places[places >= 0])
         return sorted(set(shown_as[found].tolist()) - {-1, *rows.tolist()})
 
     def best(self, rows: Rows, count: int) -> Rows:
@@ -104,7 +104,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         places = self._places(loaded.rows, rows)
         seen = rows[places >= 0]
-        chosen = bursts.best(loaded.vectors[places[places >= 0], 0], self._sharpness(seen), count)
+        chosen = bursts.best(loaded.wholes[places[places >= 0]], self._sharpness(seen), count)
         return np.concatenate([seen[chosen], rows[places < 0]])[:count]
 
     def _sharpness(self, rows: Rows) -> Floats:
@@ -130,7 +130,7 @@ class Likeness:
             photo = self._table.row_of_path.get(photo, photo)
         if isinstance(photo, int):
             if (place := self._places(loaded.rows, np.array([photo]))[0]) >= 0:
-                return np.asarray(loaded.vectors[place, 0])
+                return np.asarray(loaded.wholes[place])
             photo = self._table.paths[photo]
         found = self._analyser.analyse(PhotoFile(photo, 0, 0, 0), ())
         if isinstance(found, Unreadable) or found.vector is None:
@@ -142,7 +142,7 @@ class Likeness:
         with self._lock:
             if not (self._index and self._index[0] is loaded.rows and self._index[1] == reducer):
                 code = self._code(loaded, reducer)
-                self._index = loaded.rows, reducer, code, code.apply(loaded.vectors[:, 0])
+                self._index = loaded.rows, reducer, code, code.apply(loaded.wholes)
             return self._index[2:]
 
     def _code(self, loaded: Loaded, reducer: str) -> reduce.Code:
@@ -152,6 +152,6 @@ class Likeness:
         stored = self._cache.state(name)
         if stored and stored[1] / OUTGROWN < len(ranks) < stored[1] * OUTGROWN:
             return reduce.Code.from_bytes(stored[0])
-        code = reduce.learn_code(loaded.vectors[:, 0], reducer)
+        code = reduce.learn_code(loaded.wholes, reducer)
         self._cache.save_state(name, code.to_bytes(), len(ranks))
         return code

@@ -1,8 +1,11 @@
 """The worker threads that all heavy work shares."""
 
+import ctypes
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cache
 from itertools import islice
 from typing import TypeVar
 
@@ -18,10 +21,27 @@ def cores() -> int:
     return min(len(allowed(0)) if allowed else os.cpu_count() or 1, MOST_WORKERS)
 
 
+def give_way() -> None:
+    """Let the window go before this thread. Elsewhere, the system favours a window by itself."""
+    if sys.platform == "linux":
+        os.nice(10)  # on Linux it applies to the calling thread alone
+
+
+@cache
+def _tune_memory() -> None:
+    """Tell glibc to reuse a photo's buffers for the next, and not to give each thread a heap."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        mallopt(trim_threshold, 32 << 20)
+        mallopt(mmap_threshold, 12 << 20)
+        mallopt(arena_max, cores())
+
+
 class Pool:
     def __init__(self, workers: int = 0) -> None:
         self._workers = workers or cores()
-        self._executor = ThreadPoolExecutor(self._workers, "worker")
+        self._executor = ThreadPoolExecutor(self._workers, "worker", give_way)
+        _tune_memory()
 
     def imap(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results as they come. Only a few are ever in flight, so a caller that stops asking

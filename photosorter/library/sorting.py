@@ -1,7 +1,7 @@
 """Where every photo stands at one moment: the answers, laid over the guesses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer, Verdict
 from photosorter.learn.guess import Guesses
-from photosorter.library.table import Mask, PhotoTable, Rows
+from photosorter.library.table import Kinds, Mask, PhotoTable, Rows
 from photosorter.store.records import Album, Marks
 
 Matrix = NDArray[np.int8]
@@ -36,6 +36,7 @@ class Sorting:
     """One readable file for each photo."""
     judged: Mask
     """The learner has seen it."""
+    kinds: Kinds
     never_share: Mask
     answers: Matrix
     """`Answer`s, with those that are only implied."""
@@ -84,14 +85,19 @@ class Sorting:
 
 def answers_of(table: PhotoTable, albums: Sequence[Album]) -> tuple[Matrix, Mask, Mask]:
     """Every row's answers, which of them are settled, and whether it may never be shared."""
+    return _spell_out(table, albums, table.kinds())
+
+
+def _spell_out(
+    table: PhotoTable, albums: Sequence[Album], kinds: Kinds
+) -> tuple[Matrix, Mask, Mask]:
     with table.lock:
-        kinds = list(table.kinds_of_marks)
-        kind = table.columns["marks"][table.columns["same"]]
+        every = list(table.kinds_of_marks)
     ids = [album.id for album in albums]
-    pairs = np.array([_read(marks, ids) for marks in kinds], np.int8)
-    pairs = pairs.reshape(len(kinds), len(ids), 2)
-    never = np.array([marks.never_share for marks in kinds])
-    return pairs[..., 0].take(kind, 0), (pairs[..., 1] > 0).take(kind, 0), never[kind]
+    pairs = np.array([_read(marks, ids) for marks in every], np.int8)
+    pairs = pairs.reshape(len(every), len(ids), 2)
+    never = np.array([marks.never_share for marks in every])
+    return pairs[..., 0].take(kinds, 0), (pairs[..., 1] > 0).take(kinds, 0), never[kinds]
 
 
 def _read(marks: Marks, albums: list[int]) -> list[tuple[Answer, bool]]:
@@ -107,22 +113,40 @@ def _read(marks: Marks, albums: list[int]) -> list[tuple[Answer, bool]]:
 
 def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None) -> Sorting:
     with table.lock:
-        answers, settled, never_share = answers_of(table, albums)
-        shown, same = table.shown(), table.columns["same"].copy()
+        kinds, shown, same = table.kinds(), table.shown(), table.columns["same"].copy()
+    answers, settled, never = _spell_out(table, albums, kinds)
     scores, judged = np.zeros(answers.shape, np.float32), np.zeros(len(same), bool)
     if learned:
         judged[learned.rows] = True
         for column, album in enumerate(albums):
-            if album.id in learned.albums:
+            if album.id in learned.albums and (answers[:, column] == Answer.YES).any():
                 index = learned.albums.index(album.id)
                 scores[learned.rows, column] = learned.guesses.scores[:, index]
     scores, judged = scores.take(same, 0), judged[same]
+    verdicts = _verdicts(albums, scores, answers, settled)
+    return Sorting(
+        tuple(albums), same, shown, judged, kinds, never, answers, settled, scores, verdicts
+    )
+
+
+def with_new_answers(sorting: Sorting, table: PhotoTable) -> Sorting:
+    """The same albums and guesses. Quick, since only the rows whose answers changed are redone."""
+    kinds = table.kinds()[: len(sorting.kinds)]
+    rows = np.flatnonzero(kinds != sorting.kinds)
+    answers, settled, never = _spell_out(table, sorting.albums, kinds[rows])
+    verdicts = _verdicts(sorting.albums, sorting.scores[rows], answers, settled)
+    patches = {"answers": answers, "settled": settled, "never_share": never, "verdicts": verdicts}
+    arrays = {name: getattr(sorting, name).copy() for name in patches}
+    for name, patch in patches.items():
+        arrays[name][rows] = patch
+    return replace(sorting, kinds=kinds, **arrays)
+
+
+def _verdicts(
+    albums: Sequence[Album], scores: NDArray[np.float32], answers: Matrix, settled: Mask
+) -> Matrix:
+    """A photo or an album that was not learned from scores 0, which is out at any strictness."""
     verdicts = Guesses(scores).verdicts(np.array([album.strictness for album in albums]))
-    verdicts[~judged] = Verdict.OUT
-    verdicts[:, ~(answers == Answer.YES).any(axis=0)] = Verdict.OUT
     # An album made after the owner chose a photo's albums may ask about it, but never takes it.
     verdicts[(answers == Answer.IMPLIED_NO) & (verdicts == Verdict.IN)] = Verdict.UNSURE
-    verdicts = np.where(settled, np.sign(answers), verdicts)
-    return Sorting(
-        tuple(albums), same, shown, judged, never_share, answers, settled, scores, verdicts
-    )
+    return np.where(settled, np.sign(answers), verdicts)

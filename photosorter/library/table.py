@@ -14,6 +14,8 @@ from photosorter.store.records import Marks, Trace
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Kinds = NDArray[np.int32]
+"""For each row, an index into `PhotoTable.kinds_of_marks`."""
 
 # Identical files are one photo. What is true of the photo is kept on its first row, `same`.
 COLUMNS = np.dtype(
@@ -150,6 +152,10 @@ class PhotoTable:
         for digest, each in marks.items():
             if (row := self.row_of_digest.get(digest)) is not None:
                 column[row] = kinds.setdefault(each, len(kinds))
+
+    def kinds(self) -> Kinds:
+        columns = self.columns
+        return np.asarray(columns["marks"][columns["same"]])
 
     def readable(self) -> Mask:
         return np.asarray(self.columns["present"] & ~self.columns["failed"])

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
     path: str  # from the album's folder, with "/"; a ZIP lies beside it, as "../Cats.zip"
     album: int

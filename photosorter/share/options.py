@@ -33,7 +33,7 @@ PRESETS: dict[str, Options] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Item:
     """A photo to export. Positions are shares of the upright, uncropped picture."""
 

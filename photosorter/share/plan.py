@@ -25,7 +25,7 @@ from photosorter.share.survey import (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Copy:
     item: Item
     album: str
@@ -33,7 +33,7 @@ class Copy:
     changed: bool  # whether this export writes it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Job:
     """A file to write, from the photo or else from an earlier copy of it that tells too much."""
 

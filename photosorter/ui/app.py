@@ -133,13 +133,13 @@ def prepare(app: QApplication) -> None:
     translator = QTranslator(app)
     if translator.load(QLocale(), "photosorter", "_", str(theme.RESOURCES / "translations")):
         app.installTranslator(translator)
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)  # a repaint gives the GIL up, and must win it back, many times
     # The collector would destroy Qt objects on whichever thread set it off, and a full pass over
     # a large library stalls everything. So it runs here, on young objects.
     gc.disable()
     gc.freeze()
     timer = QTimer(app, interval=250)
-    timer.timeout.connect(lambda: gc.collect(0))
+    timer.timeout.connect(lambda: gc.collect(1))
     timer.start()
 
 

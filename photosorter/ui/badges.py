@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QCoreApplication, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from photosorter.learn.answers import Verdict
 from photosorter.ui import theme
 from photosorter.ui.session import Session
+from photosorter.ui.thumbnails import painted
 
 HEIGHT, GAP, PADDING, GLYPH = 22, 4, 8, 12
 SMOKE, PAPER, INK = QColor(20, 21, 24, 185), QColor(255, 255, 255, 238), QColor("#1f2023")
@@ -76,13 +78,18 @@ def font() -> QFont:
     return made
 
 
+@lru_cache(maxsize=1024)
+def _width(text: str) -> int:
+    return QFontMetrics(font()).horizontalAdvance(text)
+
+
 def flow(badges: Iterable[Badge], frame: QRectF, *, signs: bool = True) -> list[QRectF]:
     """A place for each, in lines from the top left of the frame."""
-    metrics, places = QFontMetrics(font()), []
+    places = []
     x, y = frame.left(), frame.top()
     for badge in badges:
         sign = GLYPH + 3 if signs and badge.sign else 0
-        width = min(metrics.horizontalAdvance(badge.text) + 2 * PADDING + sign + 1, frame.width())
+        width = min(_width(badge.text) + 2 * PADDING + sign + 1, frame.width())
         if x + width > frame.right() + 0.5:
             x, y = frame.left(), y + HEIGHT + GAP
         places.append(QRectF(x, y, width, HEIGHT))
@@ -91,6 +98,14 @@ def flow(badges: Iterable[Badge], frame: QRectF, *, signs: bool = True) -> list[
 
 
 def draw(painter: QPainter, badge: Badge, rect: QRectF, *, signs: bool = True) -> None:
+    inner = QRectF(QPointF(1, 1), rect.size())  # with room for the dashed edge
+    paint = partial(_paint, badge=badge, rect=inner, signs=signs)
+    ratio = painter.device().devicePixelRatioF()
+    pixmap = painted(f"{badge} {signs}", rect.size() + QSizeF(2, 2), ratio, paint)
+    painter.drawPixmap(rect.topLeft() - inner.topLeft(), pixmap)
+
+
+def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
     colour = theme.album_colour(badge.album) if badge.album else QColor("#5b5e66")
     pale = badge.look in (Look.UNSURE, Look.BUTTON)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from photosorter.errors import Cancelled
+from photosorter.library.pool import give_way
 from photosorter.library.progress import Progress, Stage
 
 T = TypeVar("T")
@@ -32,8 +33,10 @@ class Bridge(QObject):
     def idle(self) -> bool:
         return not any(lane.pending for lane in self.lanes)
 
-    def lane(self, name: str, threads: int = 1) -> "Lane":
-        self.lanes.append(Lane(self, ThreadPoolExecutor(threads, name)))
+    def lane(self, name: str, threads: int = 1, *, awaited: bool = True) -> "Lane":
+        """Work that is not `awaited` by the owner gives way to work that is."""
+        executor = ThreadPoolExecutor(threads, name, None if awaited else give_way)
+        self.lanes.append(Lane(self, executor))
         return self.lanes[-1]
 
     def post(self, function: Callable[..., object], *arguments: Any) -> None:

@@ -85,7 +85,7 @@ class ExportDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._lane.cancel()
-        self._writing = False
+        self._plan, self._chosen, self._writing = None, None, False
         super().done(result)
 
     def _begin_when_sorted(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -24,7 +25,8 @@ from photosorter.ui.thumbnails import Thumbnails, draw_filling
 from photosorter.ui.widgets import readable, tip
 
 Index = QModelIndex | QPersistentModelIndex
-MARGIN, RADIUS = 4, 8
+MARGIN, RADIUS, FEW = 4, 8, 200
+_ONLY = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
 class _Model(QStringListModel):
@@ -93,8 +95,7 @@ class PhotoGrid(QListView):
 
     def go_to(self, row: int) -> None:
         for place in np.flatnonzero(self.rows == row)[:1].tolist():
-            only = QItemSelectionModel.SelectionFlag.ClearAndSelect
-            self.selectionModel().setCurrentIndex(self.model().index(place, 0), only)
+            self.selectionModel().setCurrentIndex(self.model().index(place, 0), _ONLY)
 
     def show_current(self) -> None:
         self.scrollTo(self.currentIndex())
@@ -117,6 +118,15 @@ class PhotoGrid(QListView):
 
     def keyboardSearch(self, search: str) -> None:
         """Tiles have no text, and looking for some would visit every one."""
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        if (
+            max(sum(s.at(i).height() for i in range(s.size())) for s in (selected, deselected))
+            > FEW
+        ):
+            self.viewport().update()  # Qt would visit each photo, to announce and repaint it
+        else:
+            super().selectionChanged(selected, deselected)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex().row()
@@ -144,6 +154,8 @@ class PhotoGrid(QListView):
                 line, step = divmod(place, across)
                 rect = QRectF(step * side, line * side - top, side, side)
                 rect.adjust(MARGIN, MARGIN, -MARGIN, -MARGIN)
+                if not rect.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN).intersects(area):
+                    continue
                 chosen = selection.isSelected(self.model().index(place, 0))
                 if chosen or (place == current and self.hasFocus()):
                     _outline(painter, rect, chosen)

@@ -15,6 +15,8 @@ from photosorter.ui.bridge import Bridge
 
 # A folder is scanned once it has been still for this long, since copies arrive file by file.
 QUIET_MS, CHECK_MS, ADVANCE_SECONDS, RATE_SECONDS = 1500, 3000, 0.7, 10
+# Seconds a known photo, in which the first screen loads before the walk competes for the GIL.
+HEAD_START = 2.5e-6
 # Systems limit watches. Folders beyond these, and network drives, are seen by the slow rescan.
 MOST_WATCHED, RESCAN_MS = 500, 300_000
 
@@ -81,6 +83,7 @@ class Scanning(QObject):
         def work() -> bool:
             if library.scanner.recall(library.folders):
                 self._bridge.post(self.advanced.emit)
+                time.sleep(HEAD_START * len(library.table.paths))
             rows = len(library.table.paths)
             library.scan(progress)
             return rows != len(library.table.paths)

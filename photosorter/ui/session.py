@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from photosorter.library.core import Library
 from photosorter.library.editor import Editor
-from photosorter.library.sorting import Sorting
+from photosorter.library.sorting import Sorting, with_new_answers
 from photosorter.library.views import Tally, tally
 from photosorter.store.records import Album
 from photosorter.ui.bridge import Bridge
@@ -36,13 +37,20 @@ class Session(QObject):
         self._edits = self.bridge.lane("edit")
         self._learning = self.bridge.lane("learn")
         self._closer = self.bridge.lane("closer")
-        self._upkeep = self.bridge.lane("upkeep")
-        self._slips = self.bridge.lane("slips")
-        self._bursts = self.bridge.lane("bursts")
+        self._upkeep = self.bridge.lane("upkeep", awaited=False)
+        self._slips = self.bridge.lane("slips", awaited=False)
+        self._bursts = self.bridge.lane("bursts", awaited=False)
+        self._newest: tuple[Sorting, Tally]  # belongs to the edit lane
         self.sorting, self.tally = self._snapshot()
         self.slips: dict[int, int] = {}
         self._stamp = library.catalogue.stamp()
         self._relearn_again = self._refresh_again = self._refreshing = False
+        # The export's libraries load in the background, or its dialog would open with a stall.
+        self._preload = QTimer(self, singleShot=True, interval=POLL_MS)
+        self._preload.timeout.connect(
+            lambda: self._upkeep.run(partial(import_module, "photosorter.ui.export_dialog"))
+        )
+        self._preload.start()
         self.scanning = Scanning(library, self.bridge, self)
         self.scanning.advanced.connect(self._catch_up)
         for interval, job in ((POLL_MS, self._poll), (BACKUP_MS, self._back_up)):
@@ -68,11 +76,15 @@ class Session(QObject):
         """Save a change, show it, and then learn from it."""
 
         def work() -> tuple[T, tuple[Sorting, Tally]]:
-            return change(self.library.editor), self._snapshot()
+            result, (sorting, counts) = change(self.library.editor), self._newest
+            if sorting.albums != tuple(self.library.catalogue.albums()):
+                return result, self._snapshot()
+            self._newest = with_new_answers(sorting, self.table), counts  # the counts follow
+            return result, self._newest
 
         def finish(result: tuple[T, tuple[Sorting, Tally]]) -> None:
-            self.relearn()
             self._show(result[1])
+            self._catch_up()
             if done:
                 done(result[0])
 
@@ -124,7 +136,8 @@ class Session(QObject):
 
     def _snapshot(self) -> tuple[Sorting, Tally]:
         sorting = self.library.sorting()
-        return sorting, tally(self.table, sorting)
+        self._newest = sorting, tally(self.table, sorting)
+        return self._newest
 
     def _show(self, snapshot: tuple[Sorting, Tally]) -> None:
         self.sorting, self.tally = snapshot

@@ -115,7 +115,7 @@ class ViewList(QListWidget):
         self.drop_target: View | None = None
         self.focuses: dict[tuple[int, int], tuple[float, float]] = {}
         self._marked: View | None = None
-        self._covers = session.bridge.lane("cover")
+        self._covers = session.bridge.lane("cover", awaited=False)
         self.setAccessibleName(self.tr("Views and albums"))
         self.setItemDelegate(_Painter(self))
         self.setMouseTracking(True)

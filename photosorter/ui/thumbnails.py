@@ -1,15 +1,17 @@
 """Small pictures for whatever is on screen, loaded off the GUI thread."""
 
+import math
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QImage, QPainter, QPixmap, QPixmapCache, QTransform
+from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QImage, QPainter, QPixmap, QPixmapCache
 
 from photosorter.features.method import Pixels
 from photosorter.photos.read import Unreadable
 from photosorter.ui.session import Session
 
-CACHE_KB = 96_000
+CACHE_KB = 64_000
 # Painting asks again for whatever is still missing, so a short queue never serves stale rows.
 IN_FLIGHT = 16
 # Below this many device pixels, a half-size picture draws more smoothly than the whole one.
@@ -30,6 +32,19 @@ def fitted(width: float, height: float, frame: QRectF) -> QRectF:
     return rect
 
 
+def painted(key: str, size: QSizeF, ratio: float, paint: Callable[[QPainter], object]) -> QPixmap:
+    """What `paint` draws, from the cache if it can: copying pixels is ten times as quick."""
+    key, pixmap = f"{key} {size.width()} {size.height()} {ratio}", QPixmap()
+    if not QPixmapCache.find(key, pixmap):
+        pixmap = QPixmap(math.ceil(size.width() * ratio), math.ceil(size.height() * ratio))
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            paint(painter)
+        QPixmapCache.insert(key, pixmap)
+    return pixmap
+
+
 def draw_filling(
     painter: QPainter,
     pixmap: QPixmap,
@@ -38,20 +53,26 @@ def draw_filling(
     focus: tuple[float, float] = (0.5, 0.45),
 ) -> None:
     """Fill a rounded rectangle, keeping `focus` as near its middle as the picture allows."""
-    scale = max(rect.width() / pixmap.width(), rect.height() / pixmap.height())
-    width, height = pixmap.width() * scale, pixmap.height() * scale
-    corner = rect.topLeft() + QPointF(
-        min(0, max(rect.width() - width, rect.width() / 2 - focus[0] * width)),
-        min(0, max(rect.height() - height, rect.height() / 2 - focus[1] * height)),
-    )
-    brush = QBrush(pixmap)
-    brush.setTransform(QTransform(scale, 0, 0, scale, corner.x(), corner.y()))
-    painter.setRenderHints(
-        QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-    )
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(rect, radius, radius)
+
+    def paint(tile: QPainter) -> None:
+        target = QRectF(QPointF(), rect.size())
+        source = fitted(rect.width(), rect.height(), QRectF(pixmap.rect()))
+        across, down = pixmap.width() - source.width(), pixmap.height() - source.height()
+        source.moveTo(
+            min(max(focus[0] * pixmap.width() - source.width() / 2, 0), across),
+            min(max(focus[1] * pixmap.height() - source.height() / 2, 0), down),
+        )
+        tile.setRenderHint(QPainter.RenderHint.Antialiasing)
+        tile.setPen(Qt.PenStyle.NoPen)
+        tile.setBrush(Qt.GlobalColor.black)
+        tile.drawRoundedRect(target, radius, radius)
+        tile.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        tile.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        tile.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        tile.drawPixmap(target, pixmap, source)
+
+    key, ratio = f"{pixmap.cacheKey()} {radius} {focus}", painter.device().devicePixelRatioF()
+    painter.drawPixmap(rect.topLeft(), painted(key, rect.size(), ratio, paint))
 
 
 class Thumbnails(QObject):

@@ -1,6 +1,6 @@
 """Every timing, on any folder of photos: python -m tests.benchmarks PHOTOS [PART ...]
 
-Run it on an idle Linux machine. The window is shown on the current display, or off screen without one.
+Run it on an idle Linux machine. The window uses the current display, or none.
 """
 
 import argparse

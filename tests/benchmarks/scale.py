@@ -30,6 +30,8 @@ def build(sources, home, size):
         library.scan()
         loaded, cache = library.learner.loaded(), library.cache
         real = [library.table.digests[row] for row in loaded.rows]
+        key = library.analyser.key
+        vectors = [library.analyser.unpack(cache.vectors(key, [each])[each]) for each in real]
         models = [(cache.thumbnail(each), cache.traits(each)) for each in real]
         for start in range(0, size, IN_A_FOLDER):
             (folder := home / "photos" / f"{start:06}").mkdir(parents=True)
@@ -37,7 +39,7 @@ def build(sources, home, size):
             for number in range(start, min(start + IN_A_FOLDER, size)):
                 (jpeg, traits), vector = (
                     models[number % len(real)],
-                    loaded.vectors[number % len(real)],
+                    vectors[number % len(real)],
                 )
                 data, path = jpeg + number.to_bytes(8), folder / f"IMG_{number}.jpg"
                 path.write_bytes(data)
@@ -51,7 +53,7 @@ def build(sources, home, size):
                 stamp = str(path), file.st_size, file.st_mtime_ns, file.st_ctime_ns
                 stored = (vector + noise).clip(-127, 127).astype(vector.dtype).tobytes()
                 findings.append(Finding(*stamp, digest(data), None, own, jpeg, stored))
-            cache.save(library.analyser.key, findings)
+            cache.save(key, findings)
 
 
 def in_window(part, *folders):

@@ -98,22 +98,29 @@ def answer_by_chips(owner):
     """Five examples an album, from the two largest groups, then timed clicks among them."""
     grid, session = owner.grid, owner.session
     groups = session.library.likeness.groups()[:2]
-    badges, guesses, learned = [], [], []
-    session.learned.connect(lambda: learned.append(True))
+    badges, guesses, learned, painted = [], [], [], []
+    session.learned.connect(lambda: learned.append(time.perf_counter()))
+
+    def paint_and_note(painter, row, rect):
+        type(grid).paint_tile(grid, painter, row, rect)
+        if row == pointed and session.sorting.settled[row].any():
+            painted.append(time.perf_counter())
+
+    grid.paint_tile = paint_and_note
     for turn in range(16):
-        row = int(groups[turn % 2][turn * 7 % len(groups[turn % 2])])
-        path = Path(session.table.paths[row])
+        pointed = int(groups[turn % 2][turn * 7 % len(groups[turn % 2])])
+        path = Path(session.table.paths[pointed])
         owner.point(path)
         spend(0.4)
         chip = grid.chips(owner.place(path))[turn % 2][1].center().toPoint()
         learned.clear()
-        badge = timed(
-            lambda chip=chip: QTest.mouseClick(grid.viewport(), LEFT, PLAIN, chip),
-            lambda row=row: session.sorting.answered[row],
-            grid.viewport(),
-        )
-        badges.append(badge)
-        guesses.append(badge + until(lambda: learned))
+        painted.clear()
+        clicked = time.perf_counter()
+        QTest.mouseClick(grid.viewport(), LEFT, PLAIN, chip)
+        until(lambda: learned and painted)
+        badges.append((painted[0] - clicked) * 1000)
+        guesses.append((learned[0] - clicked) * 1000)
+    del grid.paint_tile
     figures["click to badge, median, ms"] = median(badges[4:])
     figures["click to new guesses, median, ms"] = median(guesses[4:])
     figures["click to new guesses, worst, ms"] = max(guesses[4:])
