@@ -30,7 +30,7 @@ FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
-LUCKY = 50
+LUCKY = 20
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     )
     sameness = max(float(np.square(lesson.points[yes].mean(axis=0)).sum()) - SAME_SITTING, 0)
     cut = PARTICULAR_CUT if particular else LIKELY_CUT - WIDENING * sameness * (len(yes) > 2)
-    families = [neighbourhoods(lesson, signs, cut)]
+    families = [neighbourhoods(lesson, signs, cut, seek_gap=not particular)]
     prior = families[0].merit + odds
     if not particular and not signs.all():
         families.append(natural_groups(lesson, signs))

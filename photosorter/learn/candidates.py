@@ -45,8 +45,13 @@ class Candidates:
     """(candidates,): how plausible each is before it is tested, as a logarithm."""
 
 
-def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidates:
-    """Kernel regression from no (0) to yes (1), cut at several heights."""
+def neighbourhoods(
+    lesson: Lesson, signs: Floats, likely_cut: float, *, seek_gap: bool
+) -> Candidates:
+    """Kernel regression from no (0) to yes (1), cut at several heights.
+
+    The widest gap is usually around the whole species, so one particular pet must not seek it.
+    """
     known, yes = np.flatnonzero(signs), signs > 0
     shares = lesson.energies / lesson.energies.sum()
     points = unit(lesson.basis / np.sqrt(1 + WHITENING * shares))
@@ -65,7 +70,7 @@ def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidat
     inside = sigmoid((heights - cuts[:, None]) / 0.05)
     on_edge = _bell((heights - cuts[:, None]) / CUT_CROWD) @ (lesson.counts * (signs == 0))
     crowding = (on_edge + 0.5) / np.maximum(inside @ lesson.counts, 1)
-    gap = CUT_GAP * np.log(USUAL_CUT_CROWDING / np.maximum(crowding, CLEAN_CUT))
+    gap = seek_gap * CUT_GAP * np.log(USUAL_CUT_CROWDING / np.maximum(crowding, CLEAN_CUT))
     return Candidates(inside, inside, gap - np.square((cuts - likely_cut) / 0.15) / 2)
 
 

@@ -10,6 +10,7 @@ from tests.ui.driver import LEFT, PLAIN, files_dragged
 
 
 def test_the_slider_moves_the_cut_is_saved_and_can_be_reset(taught, folder):
+    taught.open(folder, features="pixels")  # which leaves many photos near the cut
     taught.go("Cats")
     taught.press("Why?")
     assert taught.why.histogram.counts.sum(axis=1).tolist() == [5, 5, 28]
@@ -20,7 +21,8 @@ def test_the_slider_moves_the_cut_is_saved_and_can_be_reset(taught, folder):
         counts.append(taught.count("Cats"))
         assert taught.why.count.text() == f"{counts[-1]} photos"
     assert counts[0] >= usual >= counts[1] != counts[0]
-    taught.open(folder)
+    taught.open(folder, features="pixels")
+    assert taught.why.slider.value() == taught.why.slider.maximum()
     assert taught.count("Cats") == counts[1]
     taught.go("Cats")
     taught.press("Reset")
