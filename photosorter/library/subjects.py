@@ -23,7 +23,7 @@ Floats = NDArray[np.float32]
 Box = tuple[float, float, float, float]
 
 # Each photo on either side costs a run of the network before the first mask can show.
-EACH_SIDE = 6
+EACH_SIDE = 8
 SHAPES = {"free": None, "square": 1.0, "4:5": 0.8}
 
 

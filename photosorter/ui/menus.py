@@ -58,7 +58,10 @@ class Menus(QObject):
         self._never = add(photo, self.tr("&Never Share"), commands.toggle_never_share, "N")
         self._never.setCheckable(True)
         photo.addSeparator()
-        add(photo, self.tr("&Large View"), workspace.toggle_large, "Space")
+        large = add(photo, self.tr("&Large View"), workspace.toggle_large, "Space", "Return")
+        large.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # buttons need Space too
+        browser.grid.addAction(large)
+        workspace.viewer.canvas.addAction(large)
         add(photo, self.tr("&More Like This"), workspace.find_similar, "L")
         add(photo, self.tr("Mark &Subject"), workspace.mark_subject, "M")
         add(photo, self.tr("Show in File &Manager"), commands.reveal, "Ctrl+Shift+R")

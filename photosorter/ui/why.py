@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 from photosorter.learn.guess import cuts
 from photosorter.ui.answer_grid import AnswerGrid
 from photosorter.ui.histogram import Histogram
+from photosorter.ui.keys import NumberKeys
 from photosorter.ui.session import Session
 from photosorter.ui.thumbnails import Thumbnails
 from photosorter.ui.widgets import button, column, label, panel, photos, row, slider, squeezable
@@ -50,6 +51,9 @@ class Why(QWidget):
         self.examples.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.examples.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.examples.exclusive = True
+        keys = NumberKeys(self)
+        keys.pressed.connect(self._correct)
+        self.examples.installEventFilter(keys)
         layout = column(
             self._about_album,
             label(self.tr("Your answers most like this photo"), "heading", wrap=True),
@@ -104,6 +108,13 @@ class Why(QWidget):
     def _set(self, **change: Any) -> None:
         if (album := self._album) is not None:
             self._session.edit(lambda e: e.change_album(album, partial(replace, **change)))
+
+    def _correct(self, digit: int) -> None:
+        shown, albums = self.examples.current(), self._session.albums
+        if shown is not None and digit == 0:
+            self._session.edit(lambda editor: editor.in_none([shown]))
+        elif shown is not None and digit <= len(albums):
+            self._session.edit(lambda editor: editor.choose([shown], albums[digit - 1].id))
 
     def _find_examples(self) -> None:
         session, shown = self._session, self._row

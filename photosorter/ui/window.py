@@ -114,7 +114,9 @@ class Window(QMainWindow):
             self.workspace.find_similar(os.path.abspath(paths[0]))
         elif paths:
             self.open_folders([os.path.dirname(paths[0])])
-        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the source would delete them
+        event.setDropAction(Qt.DropAction.CopyAction)
+        # After a move, the program that they came from would delete the files.
+        event.setAccepted(event.dropAction() == Qt.DropAction.CopyAction)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._settings.setValue("geometry", self.saveGeometry())

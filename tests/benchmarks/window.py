@@ -13,6 +13,7 @@ from PySide6.QtGui import QPixmap, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from photosorter.learn.strokes import Stroke
 from photosorter.library.progress import Stage
 from photosorter.library.views import Kind, View
 from photosorter.ui.app import prepare
@@ -172,6 +173,13 @@ def library(owner, folder, more, out):
             timed(lambda view=view: workspace.go(view), lambda: len(grid.rows))
     workspace.toggle_large()
     step_through(owner.viewer, "the large view", Qt.Key.Key_Right)
+    owner.viewer.mark_button.click()
+    until(lambda: session.bridge.idle)
+    canvas, stroke = owner.viewer.canvas, Stroke(True, 0.02, ((0.45, 0.5), (0.55, 0.5)))
+    veil = canvas.veil
+    figures["a stroke to its mask, ms"] = timed(
+        lambda: canvas.save(stroke), lambda: canvas.veil is not veil, canvas
+    )
     workspace.review_photos()
     until(lambda: owner.review.canvas.row is not None)
     step_through(owner.review, "Review", Qt.Key.Key_0)

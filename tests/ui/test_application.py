@@ -150,3 +150,11 @@ def test_qt_s_translation_tool_finds_the_strings(tmp_path):
     assert found.count("<source>") > 200
     assert "<source>Click {count} more for {album}.</source>" in found
     assert "<name></name>" not in found
+
+
+def test_space_presses_a_button_that_has_the_focus(owner):
+    (why,) = owner.buttons("Why?")
+    why.setFocus()
+    owner.key("Space")
+    assert owner.why.isVisible()
+    assert owner.page() is owner.browser

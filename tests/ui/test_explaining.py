@@ -36,6 +36,10 @@ def test_a_guess_shows_its_examples_and_one_click_corrects_one(taught, cats):
     assert nearest in cats[:5]
     taught.chip(nearest, "Dogs", taught.why.examples)
     assert taught.answers(nearest) == ["Dogs"]
+    taught.click(second := taught.shown(taught.why.examples)[1], grid=taught.why.examples)
+    taught.why.examples.setFocus()
+    taught.key("0")
+    assert (taught.answers(second), taught.answers(cats[8])) == (["None"], [])
 
 
 def test_one_particular_pet_is_a_saved_switch(taught):
