@@ -33,7 +33,7 @@ class Subjects:
         self._editor = editor
         self._lock = threading.Lock()
         self._learned: dict[int, tuple[object, Subject | None]] = {}
-        self._patches = lru_cache(maxsize=64)(self._describe)
+        self._patches = lru_cache(maxsize=5 * EACH_SIDE)(self._describe)
         self._masks: dict[int, dict[int, Floats]] = {}
 
     @property

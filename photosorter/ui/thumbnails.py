@@ -5,13 +5,15 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap, QPixmapCache
 
 from photosorter.features.method import Pixels
 from photosorter.photos.read import Unreadable
 from photosorter.ui.session import Session
 
-CACHE_KB = 64_000
+# A cache that cannot hold all that is on screen would load the same pictures for ever. Each tile
+# has its thumbnail, of up to seven times its area, and its painted form.
+CACHE_KB, SCREENS = 48_000, 8
 # Painting asks again for whatever is still missing, so a short queue never serves stale rows.
 IN_FLIGHT = 16
 # Below this many device pixels, a half-size picture draws more smoothly than the whole one.
@@ -86,7 +88,12 @@ class Thumbnails(QObject):
         self._failed: set[int] = set()
         session.scanning.advanced.connect(self._failed.clear)
         QPixmapCache.clear()  # rows of an earlier session were other photos
-        QPixmapCache.setCacheLimit(CACHE_KB)
+        size = (
+            QGuiApplication.primaryScreen().size()
+            * QGuiApplication.primaryScreen().devicePixelRatio()
+        )
+        screens_kb = SCREENS * size.width() * size.height() * 4 // 1024
+        QPixmapCache.setCacheLimit(max(CACHE_KB, screens_kb))
 
     def get(self, row: int, pixels: float) -> QPixmap | None:
         """The picture for about this many device pixels, or None while it loads."""
