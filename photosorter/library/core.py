@@ -29,12 +29,17 @@ class Library:
     """Photos are named by their rows in `table`. Use it in a `with` block, or `close` it."""
 
     def __init__(
-        self, *folders: str | Path, features: str = DEFAULT, catalogue: Path | None = None
+        self,
+        *folders: str | Path,
+        features: str = DEFAULT,
+        catalogue: Path | None = None,
+        gives_way: bool = False,
     ) -> None:
+        """With `gives_way`, the workers leave the processor to a window when it needs it."""
         self.cache = Cache(places.cache_folder())
         self.guard = Guard(self.cache.folder)
         self.analyser = Analyser(features, self.cache, self.guard)
-        self.pool = Pool(places.Preferences.load().workers)
+        self.pool = Pool(places.Preferences.load().workers, gives_way=gives_way)
         self.catalogue = open_catalogue(catalogue or places.catalogue_file())
         self.table = table = PhotoTable()
         self.pictures = Pictures(table, self.catalogue, self.cache, self.guard)

@@ -38,9 +38,11 @@ def _tune_memory() -> None:
 
 
 class Pool:
-    def __init__(self, workers: int = 0) -> None:
+    def __init__(self, workers: int = 0, *, gives_way: bool = False) -> None:
         self._workers = workers or cores()
-        self._executor = ThreadPoolExecutor(self._workers, "worker", give_way)
+        self._executor = ThreadPoolExecutor(
+            self._workers, "worker", give_way if gives_way else None
+        )
         _tune_memory()
 
     def imap(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

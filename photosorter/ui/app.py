@@ -55,7 +55,8 @@ class Application(QObject):
 
     def open(self, folders: Sequence[str], features: str | None = None) -> None:
         try:
-            library = Library(*folders, features=features or places.Preferences.load().features)
+            method = features or places.Preferences.load().features
+            library = Library(*folders, features=method, gives_way=True)
         except recovery.CatalogueDamaged as damaged:
             self._offer_backup(damaged, partial(self.open, folders, features))
             return

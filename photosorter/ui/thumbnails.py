@@ -88,10 +88,8 @@ class Thumbnails(QObject):
         self._failed: set[int] = set()
         session.scanning.advanced.connect(self._failed.clear)
         QPixmapCache.clear()  # rows of an earlier session were other photos
-        size = (
-            QGuiApplication.primaryScreen().size()
-            * QGuiApplication.primaryScreen().devicePixelRatio()
-        )
+        screen = QGuiApplication.primaryScreen()
+        size = screen.size() * screen.devicePixelRatio()
         screens_kb = SCREENS * size.width() * size.height() * 4 // 1024
         QPixmapCache.setCacheLimit(max(CACHE_KB, screens_kb))
 
