@@ -24,7 +24,7 @@ def cores() -> int:
 def give_way() -> None:
     """Let the window go before this thread. Elsewhere, the system favours a window by itself."""
     if sys.platform == "linux":
-        os.nice(10)  # on Linux it applies to the calling thread alone
+        os.nice(5)  # on Linux it applies to the calling thread alone
 
 
 @cache

@@ -39,7 +39,7 @@ def tip(text: str) -> str:
 
 
 def number(count: int) -> str:
-    return QLocale().toString(count) if QLocale() != QLocale.c() else f"{count:,}"
+    return f"{count:,}" if QLocale().name() == "C" else QLocale().toString(count)
 
 
 def photos(count: int) -> str:
