@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from photosorter.cli.output import Result, counted, progress, skipped_lines
 from photosorter.errors import PhotoSorterError
-from photosorter.library import labelling, places, recovery
+from photosorter.library import keeping, labelling, places, recovery
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Marks
@@ -27,8 +27,8 @@ def label(arguments: Namespace) -> Result:
         edit = _edit(arguments, catalogue)
         labelling.introduce(catalogue, cache, traces)
         catalogue.change(photos, lambda _, marks: edit(marks))
-        labelling.keep_traces(catalogue, cache, photos)
-        labelling.keep_pictures(catalogue, cache, photos)
+        keeping.keep_traces(catalogue, cache, photos)
+        keeping.keep_pictures(catalogue, cache, photos)
         if arguments.never_share:
             labelling.decode_untraceable(catalogue, cache, traces)
     lines = [f"Saved for {counted(len(photos), 'photo')}.", *skipped_lines(skipped)]

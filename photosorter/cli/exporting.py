@@ -2,14 +2,16 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Iterator
 from dataclasses import replace
 
 from photosorter.cli.opening import opened, with_skipped
 from photosorter.cli.output import Result, counted, shown
 from photosorter.errors import PhotoSorterError
-from photosorter.library.choice import Choice, choose
+from photosorter.library.choice import Choice, Chosen, choose
 from photosorter.library.core import Library
 from photosorter.library.export import plan_export, write_export
+from photosorter.library.sorting import Sorting
 from photosorter.share.options import MAIL_LIMIT, PRESETS, Options
 from photosorter.share.write import Outcome
 
@@ -39,12 +41,7 @@ def export(arguments: Namespace) -> Result:
         f"about {plan.estimated_bytes / 1e6:,.1f} MB.",
         f"{verb} {sum(copy.changed for copy in copies):,} and "
         f"{'remove' if arguments.dry_run else 'removed'} {len(plan.removals):,}.",
-        *[f"Left out {counted(chosen.unsure, 'unsure photo')}."] * bool(chosen.unsure),
-        *[f"Left out {counted(chosen.never_share, 'photo')} marked never to share."]
-        * bool(chosen.never_share),
-        *["No album has an example yet: give some with `photosorter label`."]
-        * (not any(sorting.examples(album.id).any() for album in sorting.albums)),
-        *["These are exact copies: they keep their location data."] * options.originals,
+        *_cautions(sorting, chosen, options),
         *map(shown, warnings),
         *(f"Could not copy {shown(source)}: {reason}" for source, reason in failed.items()),
     ]
@@ -58,6 +55,17 @@ def export(arguments: Namespace) -> Result:
         "failed": [{"path": library.relative(p), "reason": why} for p, why in failed.items()],
     }
     return with_skipped(library, data, lines)
+
+
+def _cautions(sorting: Sorting, chosen: Chosen, options: Options) -> Iterator[str]:
+    if chosen.unsure:
+        yield f"Left out {counted(chosen.unsure, 'unsure photo')}."
+    if chosen.never_share:
+        yield f"Left out {counted(chosen.never_share, 'photo')} marked never to share."
+    if not any(sorting.examples(album.id).any() for album in sorting.albums):
+        yield "No album has an example yet: give some with `photosorter label`."
+    if options.originals:
+        yield "These are exact copies: they keep their location data."
 
 
 def _album(library: Library, name: str) -> int:

@@ -38,8 +38,8 @@ def opened(arguments: Namespace) -> Iterator[tuple[Library, Progress]]:
 def with_skipped(library: Library, data: dict[str, object], lines: list[str]) -> Result:
     skipped = [(library.relative(path), reason) for path, reason in library.skipped()]
     videos = library.scanner.survey.videos
-    lines = (
-        lines + skipped_lines(skipped) + [f"Left out {counted(videos, 'video')}."] * bool(videos)
-    )
+    lines = lines + skipped_lines(skipped)
+    if videos:
+        lines.append(f"Left out {counted(videos, 'video')}.")
     listed = [{"path": path, "reason": reason} for path, reason in skipped]
     return Result(data | {"skipped": listed, "videos": videos}, "\n".join(lines))

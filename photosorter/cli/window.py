@@ -13,9 +13,10 @@ def window(arguments: Namespace) -> NoReturn:
         if not os.path.isdir(folder):
             raise PhotoSorterError(f"{folder} is neither a folder nor a command (see --help).")
     check_desktop()
+    from photosorter.features import DEFAULT
     from photosorter.library.analyser import adopt_weights
     from photosorter.ui.app import run
 
     if arguments.weights:
-        adopt_weights(arguments.features or "network", arguments.weights)
+        adopt_weights(arguments.features or DEFAULT, arguments.weights)
     run(arguments.folders, arguments.features)

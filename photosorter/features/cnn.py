@@ -6,8 +6,9 @@ import numpy as np
 
 from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for, resized
 from photosorter.features.graph import Graph, start
-from photosorter.features.method import Encoder, Method, Pixels, Vector
+from photosorter.features.method import Encoder, Method, Vector
 from photosorter.features.weights import Weights
+from photosorter.photos.pixels import Pixels
 
 # Pixels to one cell of the last feature map.
 CELL = 32

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from photosorter.features import words
-from photosorter.features.method import Encoder, Fitting, Method, Pixels, Vector
+from photosorter.features.method import Encoder, Fitting, Method, Vector
 from photosorter.features.words import Floats
+from photosorter.photos.pixels import Pixels
 
 if TYPE_CHECKING:
     from cv2 import KeyPoint

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from photosorter.features.method import Encoder, Method, Pixels, Vector
+from photosorter.features.method import Encoder, Method, Vector
+from photosorter.photos.pixels import Pixels
 
 EDGE = 32
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from photosorter.errors import PhotoSorterError
 from photosorter.features import words
-from photosorter.features.method import Encoder, Fitting, Method, Pixels, Vector
+from photosorter.features.method import Encoder, Fitting, Method, Vector
 from photosorter.features.words import Floats
+from photosorter.photos.pixels import Pixels
 
 WORDS, DESCRIPTOR = 300, 64
 # What the words are learned from. More of either takes longer and changes them little.

@@ -1,7 +1,5 @@
 """With no answers at all: the kinds of photo that a folder holds."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from photosorter.learn.vectors import Floats, Rows, Vectors, chunks, sample, unit
@@ -12,22 +10,16 @@ SAMPLE = 1500
 MOST_GROUPS = 20
 
 
-@dataclass(frozen=True)
-class Group:
-    rows: Rows
-    """Its photos, the most typical first."""
-
-
-def groups(vectors: Vectors) -> list[Group]:
-    """Every photo in exactly one group, the largest group first."""
+def groups(vectors: Vectors) -> list[Rows]:
+    """Every photo in exactly one group, the largest group first, each most typical first."""
     if len(vectors) < 3:
-        return [Group(np.arange(len(vectors)))] if len(vectors) else []
+        return [np.arange(len(vectors))] if len(vectors) else []
     centres = _centres(sample(vectors, SAMPLE))
     likeness = np.concatenate([unit(part) @ centres.T for part in chunks(vectors)])
     order = np.argsort(-likeness.max(axis=1), kind="stable")
     chosen = likeness.argmax(axis=1)[order]
-    found = [Group(order[chosen == group]) for group in np.unique(chosen)]
-    return sorted(found, key=lambda group: -len(group.rows))
+    found = [order[chosen == group] for group in np.unique(chosen)]
+    return sorted(found, key=len, reverse=True)
 
 
 def _centres(rows: Floats) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.operator.window import Floats
+from photosorter.learn.vectors import Floats
 
 Marks = NDArray[np.int8]
 Chosen = NDArray[np.bool_]

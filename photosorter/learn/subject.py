@@ -8,9 +8,10 @@ import numpy as np
 
 from photosorter.learn.operator.classifiers import logistic
 from photosorter.learn.operator.transform import Operator, Pair, train
-from photosorter.learn.operator.window import Floats, Window, centre_and_surround
+from photosorter.learn.operator.window import Window, centre_and_surround
 from photosorter.learn.outline import Marks, lean, outline
 from photosorter.learn.strokes import Stroke
+from photosorter.learn.vectors import Floats, unit
 
 WINDOW = Window(3, 3)
 # More follows the strokes more closely, and carries less well to other photos.
@@ -33,7 +34,7 @@ class Subject:
 
     def mask(self, patches: Floats) -> Floats:
         """(rows, cols, features) to (rows, cols): how likely each patch is to be subject."""
-        photo = _unit(patches)
+        photo = unit(patches)
         chance = self.operator.chance(photo, 1).clip(1e-6, 1 - 1e-6)
         blank = self.operator.chance(np.zeros_like(photo[:1, :1]), 1).item()
         odds = chance / (1 - chance)
@@ -60,7 +61,7 @@ def learn_subject(
     plain = [p for p in inside if not any(np.array_equal(p, other) for other in brushed)]
     if not (count := len(brushed) + len(plain)):
         return None
-    photos = [_unit(patches) for patches in (*brushed, *plain, *outside)]
+    photos = [unit(patches) for patches in (*brushed, *plain, *outside)]
     marks = [_paint(strokes, *patches.shape[:2]) for patches, strokes in marked]
     marks += [np.zeros(photo.shape[:2], np.int8) for photo in photos[len(marked) :]]
     seen = [_steadied(photo) for photo in photos]
@@ -93,9 +94,4 @@ def _paint(strokes: Sequence[Stroke], rows: int, columns: int) -> Marks:
 
 def _steadied(photo: Floats) -> Floats:
     """The photo as the operator's classifier will see it."""
-    return _unit(np.stack([centre_and_surround(row) for row in WINDOW.views(photo)]))
-
-
-def _unit(patches: Floats) -> Floats:
-    patches = patches.astype(np.float32, copy=False)
-    return np.asarray(patches / np.linalg.norm(patches, axis=-1, keepdims=True).clip(1e-6))
+    return unit(np.stack([centre_and_surround(row) for row in WINDOW.views(photo)]))

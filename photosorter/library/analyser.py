@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from photosorter.errors import PhotoSorterError
 from photosorter.features import METHODS, weights
-from photosorter.features.method import Encoder, Method, Pixels
+from photosorter.features.method import Encoder, Method
 from photosorter.library import places
 from photosorter.library.fingerprints import fingerprint
 from photosorter.library.guard import Guard
@@ -25,6 +25,7 @@ from photosorter.photos import traits
 from photosorter.photos.decode import decode
 from photosorter.photos.find import PhotoFile
 from photosorter.photos.jpeg import to_jpeg
+from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable, digest, read
 from photosorter.store.cache import Cache
 from photosorter.store.records import Finding, Traits

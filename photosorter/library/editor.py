@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from photosorter.errors import PhotoSorterError
 from photosorter.learn.strokes import Stroke
-from photosorter.library.labelling import CLICKED, introduce, keep_pictures, keep_traces, trace_of
+from photosorter.library.keeping import CLICKED, keep_pictures, keep_traces
+from photosorter.library.labelling import introduce, trace_of
 from photosorter.library.table import PhotoTable
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache

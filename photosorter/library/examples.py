@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from photosorter.library.analyser import Analyser
-from photosorter.library.labelling import keep_pictures, keep_traces
+from photosorter.library.keeping import keep_pictures, keep_traces
 from photosorter.library.lineage import digest_at
 from photosorter.library.pool import Pool
 from photosorter.library.progress import Progress, Stage
@@ -49,7 +49,8 @@ class Examples:
             if each.digest not in encoded:
                 file = self._file_to_try(each)
                 from_picture = not (each.wants_picture or each.digest in recalled)
-                jobs += [(each, file, from_picture)] * bool(file or from_picture)
+                if file or from_picture:
+                    jobs.append((each, file, from_picture))
         if jobs:
             self.analyser.encoder(progress)
         for done, _ in enumerate(self.pool.imap(lambda job: self._encode(*job), jobs), 1):

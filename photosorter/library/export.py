@@ -14,7 +14,7 @@ import numpy as np
 
 from photosorter.library.choice import Choice, belonging, choose
 from photosorter.library.core import Library
-from photosorter.library.labelling import keep_traces
+from photosorter.library.keeping import keep_traces
 from photosorter.library.progress import Progress, Stage, quietly
 from photosorter.library.sorting import Sorting
 from photosorter.library.table import PhotoTable, Rows

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from photosorter.library.labelling import keep_pictures, keep_traces
+from photosorter.library.keeping import keep_pictures, keep_traces
 from photosorter.library.lineage import digest_at
 from photosorter.library.table import PhotoTable
 from photosorter.store.cache import Cache

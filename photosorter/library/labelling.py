@@ -1,10 +1,9 @@
 """Answering for files by their paths, without analysing anything."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 
 from photosorter.errors import PhotoSorterError
 from photosorter.library.fingerprints import fingerprint, halves
@@ -15,10 +14,6 @@ from photosorter.photos.read import Unreadable, digest, read
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Trace
-
-# Small pictures let examples teach without their files. This many is about 90 MB, and more than
-# any album needs. Past it only clicks, not whole folders answered at once, still keep theirs.
-MOST_PICTURES, CLICKED = 5000, 50
 
 
 def identify(
@@ -93,20 +88,3 @@ def _check(path: str) -> None:
             raise Unreadable("not a photo")
     except Unreadable as error:
         raise PhotoSorterError(f"{path}: {error.reason}") from error
-
-
-def keep_pictures(
-    catalogue: Catalogue, cache: Cache, photos: Iterable[bytes], at_least: int = CLICKED
-) -> None:
-    """Copy answered photos' thumbnails from the cache to the catalogue, where they will last."""
-    room = max(MOST_PICTURES - catalogue.picture_count(), at_least)
-    found = ((each, jpeg) for each in photos if (jpeg := cache.thumbnail(each)))
-    if pictures := list(islice(found, room)):
-        catalogue.keep_pictures(pictures)
-
-
-def keep_traces(catalogue: Catalogue, cache: Cache, photos: Mapping[bytes, str]) -> None:
-    """Note where photos are and what they look like, to know them when their files change."""
-    traces = [Trace(d, p, t.fingerprint) for d, p in photos.items() if (t := cache.traits(d))]
-    if traces:
-        catalogue.keep_traces(traces)

@@ -8,15 +8,13 @@ from numpy.typing import NDArray
 
 from photosorter.errors import PhotoSorterError
 from photosorter.learn import bursts, groups, reduce, similar
-from photosorter.learn.vectors import unit
+from photosorter.learn.vectors import Floats, unit
 from photosorter.library.analyser import OUTGROWN, Analyser
 from photosorter.library.learning import Learner, Loaded
 from photosorter.library.table import Mask, PhotoTable, Rows
 from photosorter.photos.find import PhotoFile
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
-
-Floats = NDArray[np.float32]
 
 
 class Likeness:
@@ -66,7 +64,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         shown_as = self._table.shown_as()[loaded.rows]
         here = shown_as >= 0
-        return [shown_as[here][group.rows] for group in groups.groups(loaded.wholes[here])]
+        return [shown_as[here][group] for group in groups.groups(loaded.wholes[here])]
 
     def find_bursts(self) -> bool:
         """Takes seconds in a large library. Returns whether there is news of any burst."""

@@ -8,7 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
 from photosorter.errors import PhotoSorterError
@@ -18,9 +17,8 @@ from photosorter.learn.operator.transform import Levels, Mask, Operator, Pair, t
 from photosorter.learn.operator.window import Window, raw_values
 from photosorter.photos.decode import decode
 from photosorter.photos.find import find_photos
+from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import read
-
-Pixels = NDArray[np.uint8]
 
 # Each level is a class to learn. More than these is a photograph, or a mask saved as JPEG.
 MOST_LEVELS = 16

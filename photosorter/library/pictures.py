@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from photosorter.features.method import Pixels
 from photosorter.library.guard import Guard
 from photosorter.library.table import PhotoTable
 from photosorter.photos.decode import Picture, decode
 from photosorter.photos.jpeg import from_jpeg
+from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable, read
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue

@@ -12,15 +12,13 @@ from photosorter.errors import PhotoSorterError
 from photosorter.learn import crop
 from photosorter.learn.answers import Verdict
 from photosorter.learn.subject import Subject, learn_subject
+from photosorter.learn.vectors import Floats
 from photosorter.library.analyser import Analyser
 from photosorter.library.editor import Editor
 from photosorter.library.pictures import Pictures
 from photosorter.library.sorting import Sorting
 from photosorter.library.table import PhotoTable, Rows
 from photosorter.photos.read import Unreadable
-
-Floats = NDArray[np.float32]
-Box = tuple[float, float, float, float]
 
 # Each photo on either side costs a run of the network before the first mask can show.
 EACH_SIDE = 8
@@ -104,7 +102,7 @@ class Finder:
         mask = self.mask(row, album)
         return (0.5, 0.5) if mask is None else crop.focus(mask)
 
-    def box(self, row: int, album: int, shape: str) -> Box | None:
+    def box(self, row: int, album: int, shape: str) -> crop.Box | None:
         """The crop for an album, which also keeps the subjects of the photo's other albums."""
         own, photo = self.mask(row, album), self._table.photo(row)
         if own is None or not photo["width"]:

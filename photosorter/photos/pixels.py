@@ -1,9 +1,8 @@
-"""Shrinking and turning arrays of pixels."""
+"""Arrays of pixels, and shrinking and turning them. Naming the type loads no OpenCV."""
 
 from dataclasses import dataclass
 from typing import cast
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,6 +26,8 @@ class Wanted:
 
 def shrink(pixels: Pixels, wanted: Wanted) -> Pixels:
     """Antialiased, and never enlarged."""
+    import cv2
+
     while (side := max(pixels.shape[:2])) > wanted.most:
         height, width = pixels.shape[:2]
         if side // 2 >= wanted.least and min(height, width) > 1:
@@ -43,6 +44,8 @@ def shrink(pixels: Pixels, wanted: Wanted) -> Pixels:
 
 def upright(pixels: Pixels, orientation: int) -> Pixels:
     """Apply an EXIF orientation, 1 to 8. The result is contiguous."""
+    import cv2
+
     turned = cv2.transpose(pixels) if orientation >= 5 else pixels
     if orientation in _FLIPS:
         turned = cv2.flip(turned, _FLIPS[orientation], None if turned is pixels else turned)

@@ -95,29 +95,16 @@ class ExportForm(QWidget):
         )
         self._options = panel("", options)
         self._place = button("", self._browse, "", glyph="folder", name=self.tr("Destination"))
-        desktop = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.HomeLocation)
+        home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.HomeLocation)
         # Not Pictures, Desktop or Documents, which many systems send to a cloud unasked.
-        usual = Path(desktop, self.tr("Photo Sorter albums"))
+        usual = Path(home, self.tr("Photo Sorter albums"))
         self.set_destination(Path(str(settings.value("destination", str(usual)))))
         layout = column(
             *(label(self.tr("Albums"), "heading"), self._album_list, 2, self.which, self._dates, 8),
-            *(
-                label(self.tr("Copies"), "heading"),
-                self.preset,
-                self._safe,
-                self.warning,
-                self.crop,
-                self._crop_note,
-            ),
-            *(
-                8,
-                label(self.tr("Save in"), "heading"),
-                self._place,
-                4,
-                self.more,
-                self._options,
-                None,
-            ),
+            *(label(self.tr("Copies"), "heading"), self.preset, self._safe, self.warning),
+            *(self.crop, self._crop_note, 8),
+            *(label(self.tr("Save in"), "heading"), self._place, 4),
+            *(self.more, self._options, None),
             margin=(0, 0, 10, 0),
         )
         panel("side", layout, self)

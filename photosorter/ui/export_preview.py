@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QListView
 
-from photosorter.library.subjects import Box
+from photosorter.learn.crop import Box
 from photosorter.ui import badges
 from photosorter.ui.badges import Badge, Look
 from photosorter.ui.grid import PhotoGrid
@@ -43,8 +43,11 @@ class ExportPreview(PhotoGrid):
             painter.setPen(QPen(QColor("white"), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(kept)
-        notes = [Badge(self.tr("Taken out"), Look.NOTE, glyph="close")] * out
-        notes += [Badge(self.tr("Unsure"), Look.UNSURE)] * (row in self.unsure and not out)
+        notes = []
+        if out:
+            notes.append(Badge(self.tr("Taken out"), Look.NOTE, glyph="close"))
+        elif row in self.unsure:
+            notes.append(Badge(self.tr("Unsure"), Look.UNSURE))
         badges.draw_all(painter, notes, rect.adjusted(5, frame.top() - rect.top() + 5, -5, -5))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -29,17 +29,14 @@ class Hint(QWidget):
     def _next_step(self, view: View) -> tuple[str, bool]:
         session, tally = self._session, self._session.tally
         if view.kind is Kind.SLIPS:
-            return self.tr(
-                "These answers differ from those for similar photos. Are they right?"
-            ), False
+            text = self.tr("These answers differ from those for similar photos. Are they right?")
+            return text, False
         if view.kind is Kind.NEVER_SHARE:
-            return self.tr(
-                "These photos stay out of every export, and cannot be dragged out."
-            ), False
+            text = self.tr("These photos stay out of every export, and cannot be dragged out.")
+            return text, False
         if not session.albums:
-            return self.tr(
-                "Start with New album, then click a few photos that belong in it."
-            ), False
+            text = self.tr("Start with New album, then click a few photos that belong in it.")
+            return text, False
         if not any(tally.examples.values()):
             text = self.tr("Point at a photo and click its album. About five for each is enough.")
             return text, False

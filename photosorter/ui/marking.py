@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QPolygonF
 
+from photosorter.learn.crop import Box
 from photosorter.learn.strokes import Stroke
-from photosorter.library.subjects import Box
 from photosorter.ui import badges
 from photosorter.ui.badges import Badge, Look
 from photosorter.ui.canvas import Canvas

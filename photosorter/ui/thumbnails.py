@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap, QPixmapCache
 
-from photosorter.features.method import Pixels
+from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable
 from photosorter.ui.session import Session
 

@@ -96,8 +96,8 @@ def grouped(photos):
         truth, labels = kinds(paths), np.zeros(len(paths))
         found = groups(photos.vectors(paths))
         for label, group in enumerate(found):
-            labels[group.rows] = label
-        whole, typical = (_purity([truth[g.rows[:most]] for g in found]) for most in (None, 8))
+            labels[group] = label
+        whole, typical = (_purity([truth[g[:most]] for g in found]) for most in (None, 8))
         print(
             f"| {name} | {len(set(truth))} | {len(found)} | {whole:.0%} | {typical:.0%} "
             f"| {adjusted_rand_score(truth, labels):.2f} |"

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.operator.models import Layers, Model, Tree
-from photosorter.learn.operator.window import Floats
+from photosorter.learn.vectors import Floats
 
 Progress = Callable[[int, int], None]
 

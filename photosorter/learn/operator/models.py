@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.operator.window import Floats
+from photosorter.learn.vectors import Floats
 
 
 class Model(Protocol):

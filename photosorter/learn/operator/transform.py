@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from photosorter.errors import PhotoSorterError
 from photosorter.learn.operator.classifiers import Classifier, Progress, Samples
 from photosorter.learn.operator.models import Model
-from photosorter.learn.operator.window import Extractor, Floats, Window
+from photosorter.learn.operator.window import Extractor, Window
+from photosorter.learn.vectors import Floats
 
 Levels = NDArray[np.uint32]
 Mask = NDArray[np.bool_]

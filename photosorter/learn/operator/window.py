@@ -9,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from photosorter.errors import PhotoSorterError
+from photosorter.learn.vectors import Floats
 
-Floats = NDArray[np.float32]
 # Views, (n, window height, window width, channels), to vectors, (n, features).
 Extractor = Callable[[NDArray[Any]], Floats]
 
