@@ -9,6 +9,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.features import words
 from photosorter.features.method import Encoder, Fitting, Method, Vector
 from photosorter.features.words import Floats
+from photosorter.message import Message
 from photosorter.photos.pixels import Pixels
 
 WORDS, DESCRIPTOR = 300, 64
@@ -21,7 +22,10 @@ def _mahotas_surf() -> ModuleType:
         from mahotas.features import surf
     except ImportError as error:
         raise PhotoSorterError(
-            'The surf method needs mahotas. In the Photo Sorter folder, run: pip install ".[surf]"'
+            Message.tr(
+                "The surf method needs mahotas. In the Photo Sorter folder, run: {command}",
+                command='pip install ".[surf]"',
+            )
         ) from error
     return surf  # type: ignore[no-any-return]
 

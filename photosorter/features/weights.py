@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.errors import Cancelled, PhotoSorterError
+from photosorter.message import Message
 
 FILE_NAME = "model.safetensors"
 
@@ -65,14 +66,24 @@ def adopt(weights: Weights, folder: Path, home: Path) -> None:
         source = next(filter(weights.matches, folder.rglob("*.safetensors")), None)
         if source is None:
             raise WeightsUnavailable(
-                f"{folder} does not hold {FILE_NAME} of {weights.repository}, or it is damaged. "
-                f"Save {weights.address} there."
+                Message.tr(
+                    "{folder} does not hold {file} of {model}, or it is damaged. "
+                    "Save {address} there.",
+                    folder=folder,
+                    file=FILE_NAME,
+                    model=weights.repository,
+                    address=weights.address,
+                )
             )
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home) as scratch:
             os.replace(shutil.copyfile(source, Path(scratch, FILE_NAME)), weights.path(home))
     except OSError as error:
-        raise WeightsUnavailable(f"Could not copy the model from {folder}: {error}") from error
+        raise WeightsUnavailable(
+            Message.tr(
+                "Could not copy the model from {folder}: {cause}", folder=folder, cause=error
+            )
+        ) from error
 
 
 def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]) -> None:
@@ -113,5 +124,9 @@ def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]
     except Exception as error:  # the hub client passes on its HTTP library's own errors
         cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise WeightsUnavailable(
-            f"Could not download {weights.repository} from huggingface.co: {cause}."
+            Message.tr(
+                "Could not download {model} from huggingface.co: {cause}.",
+                model=weights.repository,
+                cause=cause,
+            )
         ) from error

@@ -21,6 +21,7 @@ from photosorter.library.guard import Guard
 from photosorter.library.pictures import THUMBNAIL_QUALITY, small_picture
 from photosorter.library.pool import Pool
 from photosorter.library.progress import Progress, Stage, quietly
+from photosorter.message import Message
 from photosorter.photos import traits
 from photosorter.photos.decode import decode
 from photosorter.photos.find import PhotoFile
@@ -36,7 +37,11 @@ OUTGROWN = 4
 
 def method_named(name: str) -> Method:
     if name not in METHODS:
-        raise PhotoSorterError(f"There is no method “{name}”: choose {', '.join(METHODS)}.")
+        raise PhotoSorterError(
+            Message.tr(
+                "There is no method “{name}”: choose {names}.", name=name, names=", ".join(METHODS)
+            )
+        )
     return METHODS[name]
 
 
@@ -107,7 +112,8 @@ class Analyser:
                 picture = small_picture(data)
                 pixels = picture.pixels if self.method.side else decode(data, None).pixels
             if not self.usable:
-                raise Unreadable("could not be read when the codebook was learned", passing=True)
+                reason = Message.tr("could not be read when the codebook was learned")
+                raise Unreadable(reason, passing=True)
         except Unreadable as error:
             return error if error.passing else Finding(*file, None, error.reason)
         found = Traits(

@@ -7,12 +7,11 @@ from functools import partial, reduce
 from itertools import islice
 from typing import TypeVar
 
-from photosorter.errors import PhotoSorterError
 from photosorter.learn.strokes import Stroke
 from photosorter.library.keeping import CLICKED, keep_pictures, keep_traces
 from photosorter.library.labelling import introduce, trace_of
 from photosorter.library.table import PhotoTable
-from photosorter.photos.read import Unreadable
+from photosorter.photos.read import Unreadable, failure
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Album, Marks
@@ -183,9 +182,9 @@ class Editor:
                 found[digest] = row
             except Unreadable as error:
                 table.fail(row, error.reason, passing=error.passing)
-                trouble = f"{table.paths[row]}: {error.reason}"
+                trouble = failure(table.paths[row], error.reason)
         if trouble and not found:
-            raise PhotoSorterError(trouble)
+            raise trouble
         if unread:
             introduce(self._catalogue, self._cache, unread)
         return found

@@ -13,8 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from photosorter.message import Message
+
 TRIAL_SECONDS = 120
-CRASHES = "crashes the program that decodes it"
+CRASHES = Message.tr("crashes the program that decodes it")
 # Not the process id, which in a sandbox is the same at every start.
 _RUN = secrets.token_hex(8)
 

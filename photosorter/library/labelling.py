@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from photosorter.errors import PhotoSorterError
 from photosorter.library.fingerprints import fingerprint, halves
 from photosorter.library.lineage import Lineage
+from photosorter.message import Message
 from photosorter.photos import kinds, pairs
 from photosorter.photos.find import Skipped, find_photos
-from photosorter.photos.read import Unreadable, digest, read
+from photosorter.photos.read import Unreadable, digest, failure, read
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Trace
@@ -85,6 +85,6 @@ def _stand_ins(folder: str) -> dict[str, str]:
 def _check(path: str) -> None:
     try:
         if not kinds.format_of(read(path, kinds.HEAD_BYTES)):
-            raise Unreadable("not a photo")
+            raise Unreadable(Message.tr("not a photo"))
     except Unreadable as error:
-        raise PhotoSorterError(f"{path}: {error.reason}") from error
+        raise failure(path, error.reason) from error

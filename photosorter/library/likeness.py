@@ -13,7 +13,7 @@ from photosorter.library.analyser import OUTGROWN, Analyser
 from photosorter.library.learning import Learner, Loaded
 from photosorter.library.table import Mask, PhotoTable, Rows
 from photosorter.photos.find import PhotoFile
-from photosorter.photos.read import Unreadable
+from photosorter.photos.read import Unreadable, failure
 from photosorter.store.cache import Cache
 
 
@@ -131,9 +131,10 @@ class Likeness:
                 return np.asarray(loaded.wholes[place])
             photo = self._table.paths[photo]
         found = self._analyser.analyse(PhotoFile(photo, 0, 0, 0), ())
-        if isinstance(found, Unreadable) or found.vector is None:
-            reason = found.reason if isinstance(found, Unreadable) else found.problem
-            raise PhotoSorterError(f"{photo}: {reason}")
+        if isinstance(found, Unreadable):
+            raise failure(photo, found.reason)
+        if found.vector is None:
+            raise failure(photo, found.problem or "")
         return np.asarray(self._analyser.unpack(found.vector)[0])
 
     def _codes(self, loaded: Loaded, reducer: str) -> tuple[reduce.Code, Floats]:

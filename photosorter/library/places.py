@@ -8,6 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 
 _DIRS = platformdirs.PlatformDirs("photosorter", appauthor=False)
 
@@ -57,7 +58,11 @@ class Preferences:
             return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
         except (OSError, ValueError, TypeError) as error:
             # Defaults would hide a moved catalogue, and with it every answer.
-            raise PhotoSorterError(f"Could not read {path}: {error}. Mend or delete it.") from error
+            raise PhotoSorterError(
+                Message.tr(
+                    "Could not read {file}: {cause}. Mend or delete it.", file=path, cause=error
+                )
+            ) from error
 
     def save(self) -> None:
         path = _preferences_file()

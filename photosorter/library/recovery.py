@@ -4,6 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.store import backups
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.database import Damaged
@@ -28,8 +29,8 @@ def open_catalogue(path: Path) -> Catalogue:
 def restore(path: Path, *, empty: bool = False) -> Path:
     """Replace the catalogue by its backup, or by nothing. Returns where the old one is kept."""
     if empty and not path.exists():
-        raise PhotoSorterError(f"There is no catalogue at {path}.")
+        raise PhotoSorterError(Message.tr("There is no catalogue at {file}.", file=path))
     backup = None if empty else backups.newest(path)
     if backup is None and not empty:
-        raise PhotoSorterError(f"There is no backup of {path}.")
+        raise PhotoSorterError(Message.tr("There is no backup of {file}.", file=path))
     return backups.start_again(path, backup)

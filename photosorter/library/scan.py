@@ -16,6 +16,7 @@ from photosorter.library.lineage import Lineage
 from photosorter.library.pool import Pool
 from photosorter.library.progress import Progress, Stage
 from photosorter.library.table import PhotoTable
+from photosorter.message import Message
 from photosorter.photos.find import Listing, PhotoFile, Skipped, find_photos
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
@@ -69,7 +70,7 @@ class Scanner:
                 table.describe(same, [stored[i][6:] for i in read])
                 for row, each in zip(rows, stored, strict=True):
                     if each[5]:
-                        table.fail(row, each[5])
+                        table.fail(row, Message.from_stored(each[5]))
             if self.analyser.method.fitting is None:
                 self._note_encoded()
             self.reload_marks()
@@ -118,7 +119,7 @@ class Scanner:
             try:
                 listing = find_photos(root, keep_going)
             except PhotoSorterError as error:
-                unreachable[root] = str(error)
+                unreachable[root] = error.args[0]
                 continue
             whole.photos += listing.photos
             whole.skipped += listing.skipped

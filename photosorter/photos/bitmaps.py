@@ -8,6 +8,7 @@ import numpy as np
 import simplejpeg
 from PIL import Image, ImageFile
 
+from photosorter.message import Message
 from photosorter.photos.colour import ADOBE_RGB
 from photosorter.photos.limits import MAX_PIXELS, check_size
 from photosorter.photos.pixels import Pixels, Wanted, bands
@@ -50,7 +51,7 @@ def open_jpeg(data: bytes, wanted: Wanted) -> Source:
     image = open_image(data, "JPEG")
     # A failed copy often leaves a header and then zeros, which would decode to a false pattern.
     if image.fp and len(data.rstrip(b"\0")) <= image.fp.tell() < len(data):
-        raise Unreadable("damaged: it holds only zeros where the picture should be")
+        raise Unreadable(Message.tr("damaged: it holds only zeros where the picture should be"))
     tags = read_tags(image.getexif)
     # A progressive file's every coefficient is held, however small the result.
     scale = 1 if "progressive" in image.info else min(1, wanted.most / max(image.size))

@@ -8,12 +8,13 @@ from datetime import datetime
 from PIL import Image
 from PIL.ExifTags import Base
 
+from photosorter.message import Message
 from photosorter.photos.bitmaps import open_bitmap, open_image, open_jpeg
 from photosorter.photos.colour import to_srgb
 from photosorter.photos.kinds import format_of
 from photosorter.photos.limits import room_for, too_large
 from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
-from photosorter.photos.read import NO_MEMORY, Unreadable, digest
+from photosorter.photos.read import NO_MEMORY, Unreadable, damaged, digest
 from photosorter.photos.source import Source
 
 # Only Pillow and NumPy raise `MemoryError`; the other libraries say so in words. libheif's "Memory
@@ -40,8 +41,10 @@ def decode(
     With `previews`, the small copy inside a HEIC may stand in. The camera's JPEG inside a RAW
     file always may, so that its colours are the same at every size. Raises only `Unreadable`.
     """
+    if not data:
+        raise Unreadable(Message.tr("an empty file"))
     if not (kind := format_of(data)):
-        raise Unreadable("not a picture in a known format" if data else "an empty file")
+        raise Unreadable(Message.tr("not a picture in a known format"))
     most = side or sys.maxsize
     wanted = Wanted(min(at_least or most, most), most)
     try:
@@ -53,11 +56,12 @@ def decode(
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise too_large() from error
     except ImportError as error:
-        raise Unreadable(f"its decoder did not load: {error}", passing=True) from error
+        reason = Message.tr("its decoder did not load: {cause}", cause=str(error))
+        raise Unreadable(reason, passing=True) from error
     except Exception as error:  # several native libraries, each with its own ways to fail
         if _OUT_OF_MEMORY.search(repr(error)):
             raise Unreadable(NO_MEMORY, passing=True) from error
-        raise Unreadable(f"damaged, or a kind of {kind} that cannot be read") from error
+        raise damaged(kind) from error
 
 
 def _open(data: bytes, kind: str, wanted: Wanted, previews: bool) -> Source:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.photos import kinds, pairs
 from photosorter.photos.read import NOT_A_FILE, Unreadable, explain, read
 
@@ -15,8 +16,12 @@ EXPORT_MARKER = ".photosorter-export"
 CACHE_MARKER = "CACHEDIR.TAG"
 
 _MARKED = {
-    EXPORT_MARKER: f"an export of Photo Sorter; delete its {EXPORT_MARKER} file to sort it",
-    CACHE_MARKER: f"a program's cache; delete its {CACHE_MARKER} file to sort it",
+    EXPORT_MARKER: Message.tr(
+        "an export of Photo Sorter; delete its {marker} file to sort it", marker=EXPORT_MARKER
+    ),
+    CACHE_MARKER: Message.tr(
+        "a program's cache; delete its {marker} file to sort it", marker=CACHE_MARKER
+    ),
 }
 _HOUSEKEEPING = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin"}
@@ -27,13 +32,13 @@ _BUNDLES = (
     *(".migratedaplibrary", ".lrdata", ".lrlibrary", ".lrcat-data", ".cocatalog"),
     *(".imovielibrary", ".fcpbundle", "iphoto library", "photo booth library"),
 )
-_BUNDLE = (
+_BUNDLE = Message.tr(
     "another app's library, with previews and deleted photos; export from that app to sort them"
 )
-_IN_CLOUD = (
+_IN_CLOUD = Message.tr(
     "stored only in the cloud; download it, or keep its folder on this device, to include it"
 )
-_UNSUPPORTED = "a format that Photo Sorter does not read; save it as JPEG to include it"
+_UNSUPPORTED = Message.tr("a format that Photo Sorter does not read; save it as JPEG to include it")
 
 _WINDOWS_HIDDEN = 0x2
 _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
@@ -75,7 +80,9 @@ def find_photos(root: str, stop: Callable[[], bool] = lambda: False) -> Listing:
     try:
         walk.enter(root)
     except OSError as error:
-        raise PhotoSorterError(f"{root} {explain(error)}") from error
+        raise PhotoSorterError(
+            Message.tr("{folder} {problem}", folder=root, problem=explain(error))
+        ) from error
     while walk.waiting and not stop():
         folder = walk.waiting.popleft()
         try:
@@ -144,7 +151,7 @@ class _Walk:
                 photos[name] = photo
         except OSError as error:
             if entry.is_symlink():
-                self.skip(entry.path, "a link to something that cannot be reached")
+                self.skip(entry.path, Message.tr("a link to something that cannot be reached"))
             elif extension in _PHOTOS:
                 self.skip(entry.path, explain(error))
 
@@ -169,7 +176,8 @@ class _Walk:
             elif isinstance(stand_in := photos[replaced[name]], PhotoFile):
                 self.listing.stand_ins[photo.path] = stand_in.path
             else:  # an edit that is out of reach still holds back its original, which shows more
-                self.skip(photo.path, f"{replaced[name]} stands for it, and was skipped")
+                reason = Message.tr("{edit} stands for it, and was skipped", edit=replaced[name])
+                self.skip(photo.path, reason)
 
     def _related(self, photo: PhotoFile | Skipped, other: PhotoFile | Skipped) -> bool:
         if isinstance(photo, Skipped) or isinstance(other, Skipped) or self._stop():

@@ -3,6 +3,7 @@
 import numpy as np
 import simplejpeg
 
+from photosorter.message import Message
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable
 
@@ -14,7 +15,8 @@ def to_jpeg(pixels: Pixels, quality: int) -> bytes:
             simplejpeg.encode_jpeg(np.ascontiguousarray(pixels), quality, colorsubsampling="420")
         )
     except ValueError as error:
-        raise Unreadable(f"cannot be saved as a JPEG: {error}") from error
+        reason = Message.tr("cannot be saved as a JPEG: {cause}", cause=str(error))
+        raise Unreadable(reason) from error
 
 
 def from_jpeg(data: bytes) -> Pixels:
@@ -22,4 +24,4 @@ def from_jpeg(data: bytes) -> Pixels:
     try:
         return np.asarray(simplejpeg.decode_jpeg(data), np.uint8)
     except ValueError as error:
-        raise Unreadable("its stored thumbnail is damaged", passing=True) from error
+        raise Unreadable(Message.tr("its stored thumbnail is damaged"), passing=True) from error

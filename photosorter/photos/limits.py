@@ -3,6 +3,7 @@
 import threading
 from contextlib import AbstractContextManager, nullcontext
 
+from photosorter.message import Message
 from photosorter.photos.read import Unreadable
 
 MAX_PIXELS = 250_000_000  # room for a 200 MP phone
@@ -19,7 +20,9 @@ def check_size(size: tuple[int, int], kind: str) -> None:
 
 
 def too_large(limit: int = MAX_PIXELS) -> Unreadable:
-    return Unreadable(f"larger than the limit of {limit // 10**6} megapixels")
+    return Unreadable(
+        Message.tr("larger than the limit of {limit} megapixels", limit=limit // 10**6)
+    )
 
 
 def room_for(pixels: int) -> AbstractContextManager[object]:

@@ -9,7 +9,7 @@ import rawpy
 from photosorter.photos.bitmaps import open_jpeg
 from photosorter.photos.limits import check_size
 from photosorter.photos.pixels import Pixels, Wanted
-from photosorter.photos.read import Unreadable
+from photosorter.photos.read import Unreadable, damaged
 from photosorter.photos.source import Source
 from photosorter.photos.tags import parse_tags
 
@@ -23,7 +23,7 @@ def open_raw(data: bytes, wanted: Wanted) -> Source:
     try:
         raw.open_buffer(io.BytesIO(data))
     except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError) as error:
-        raise Unreadable("damaged, or a kind of RAW or TIFF that cannot be read") from error
+        raise damaged("RAW/TIFF") from error
     size = width, height = raw.sizes.width, raw.sizes.height
     check_size(size, "RAW")
     halve = max(size) // 2 >= wanted.least

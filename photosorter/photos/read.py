@@ -8,20 +8,30 @@ from contextlib import contextmanager
 from io import FileIO
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 
 # Each worker holds one whole file. The largest camera RAW files are about 200 MB.
 MAX_BYTES = 500_000_000
-NOT_A_FILE = "a pipe, device or folder, not a file"
-NO_MEMORY = "not enough memory to open it"
+NOT_A_FILE = Message.tr("a pipe, device or folder, not a file")
+NO_MEMORY = Message.tr("not enough memory to open it")
 
 
 class Unreadable(PhotoSorterError):
     """A file that gave no picture. A `passing` failure is not the file's fault: try again later."""
 
-    def __init__(self, reason: str, passing: bool = False) -> None:
+    def __init__(self, reason: Message, passing: bool = False) -> None:
         super().__init__(reason)
         self.reason = reason
         self.passing = passing
+
+
+def damaged(kind: str) -> Unreadable:
+    return Unreadable(Message.tr("damaged, or a kind of {kind} that cannot be read", kind=kind))
+
+
+def failure(path: str, reason: str) -> PhotoSorterError:
+    """For when one file was all that was asked for."""
+    return PhotoSorterError(Message.tr("{file}: {reason}", file=path, reason=reason))
 
 
 def read(path: str, first: int = -1) -> bytes:
@@ -40,9 +50,9 @@ def digest_file(path: str) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def explain(error: OSError) -> str:
+def explain(error: OSError) -> Message:
     """The system's own words for a failure, without the path."""
-    return f"cannot be read: {(error.strerror or str(error)).lower()}"
+    return Message.tr("cannot be read: {cause}", cause=(error.strerror or str(error)).lower())
 
 
 @contextmanager
@@ -53,7 +63,8 @@ def _opened(path: str) -> Iterator[FileIO]:
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable(NOT_A_FILE)
             if status.st_size > MAX_BYTES:
-                raise Unreadable(f"larger than the limit of {MAX_BYTES // 10**6} MB")
+                limit = MAX_BYTES // 10**6
+                raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
             yield file
     except OSError as error:
         raise Unreadable(explain(error), passing=True) from error

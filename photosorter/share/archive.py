@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 from zipfile import ZipFile, ZipInfo
 
+from photosorter.message import Message
 from photosorter.photos.read import digest
 from photosorter.share.gallery import INDEX, Slide, page
 from photosorter.share.ledger import Entry
@@ -33,7 +34,7 @@ def update(
     slides: Mapping[str, Slide],
     limit: int | None,
     step: Callable[[], None],
-) -> list[str]:
+) -> list[Message]:
     """Make the ZIPs beside the folder hold exactly these copies. Returns lines for the owner."""
     parts = _split(shelf, title, copies, slides, limit)
     names, wanted, warnings = shelf.names(ZIP, BESIDE), set(), []
@@ -57,11 +58,19 @@ def update(
             shelf.land()
         if name != f"{stem}.zip":
             warnings.append(
-                f"{stem}.zip is not this export's, and stays: the ZIP to send is {name}"
+                Message.tr(
+                    "{other} is not this export's, and stays: the ZIP to send is {file}",
+                    other=f"{stem}.zip",
+                    file=name,
+                )
             )
         if limit and path in shelf.intact and shelf.intact[path].size > limit:
             warnings.append(
-                f"{name} is over the size limit: {part.copies[0].path} alone is too big"
+                Message.tr(
+                    "{file} is over the size limit: {photo} alone is too big",
+                    file=name,
+                    photo=part.copies[0].path,
+                )
             )
     shelf.remove(shelf.of_kind(ZIP).keys() - wanted)
     return warnings

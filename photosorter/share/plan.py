@@ -7,15 +7,15 @@ from datetime import datetime
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.photos.find import EXPORT_MARKER
-from photosorter.share import archive, gallery
+from photosorter.share import archive, gallery, notices
 from photosorter.share.ledger import Entry, Ledger
 from photosorter.share.names import Names, gets_number, legal, suffix_of, tells_date
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.recipe import Recipe, tells_more
 from photosorter.share.render import estimate
 from photosorter.share.survey import (
-    BESIDE,
     Contents,
     Folder,
     listing,
@@ -76,24 +76,20 @@ def plan(
         _refuse_nesting(result.destination)
         _plan_albums(result, albums, ledger)
     except OSError as error:
-        raise refusal(destination, error) from error
+        raise notices.failure(destination, error) from error
     return result
-
-
-def refusal(destination: Path, error: OSError) -> PhotoSorterError:
-    cause = error.strerror.lower() if error.strerror else str(error)
-    name = os.path.basename(error.filename2 or error.filename or "")
-    if name and name != destination.name and not name.startswith("."):
-        cause += f" ({name})"
-    return PhotoSorterError(f"Cannot export to {destination}: {cause}")
 
 
 def _refuse_nesting(destination: Path) -> None:
     for folder in (destination, *destination.parents):
         if os.path.lexists(folder / EXPORT_MARKER):
             raise PhotoSorterError(
-                f"Cannot export into {folder}: it is an exported album, and whoever gets it would"
-                f" get these too. Choose {folder.parent} to update it, or another folder"
+                Message.tr(
+                    "Cannot export into {folder}: it is an exported album, and whoever gets it"
+                    " would get these too. Choose {parent} to update it, or another folder",
+                    folder=folder,
+                    parent=folder.parent,
+                )
             )
 
 
@@ -119,8 +115,12 @@ def _plan_albums(result: Plan, albums: Sequence[AlbumExport], ledger: Ledger) ->
             taken.append(name)
         if not folder and title in unknown:
             result.warnings.append(
-                f"{title} is an export that this catalogue has no record of: it stays as it is,"
-                f" and the album goes to {name}"
+                Message.tr(
+                    "{other} is an export that this catalogue has no record of: it stays as it is,"
+                    " and the album goes to {folder}",
+                    other=title,
+                    folder=name,
+                )
             )
         result.albums.append(AlbumPlan(album, folder, name))
         _plan_album(result, result.albums[-1])
@@ -187,11 +187,11 @@ def _plan_album(result: Plan, target: AlbumPlan) -> None:
     target.removals.extend(
         path for path, entry in contents.intact.items() if unwanted.get(entry.recipe.split()[0])
     )
-    result.removals.extend(_from_destination(folder, path) for path in target.removals)
+    result.removals.extend(folder.from_destination(path) for path in target.removals)
     for photo, (entry, *_) in edited.items():
         if photo not in album.withdrawn or photo in items:
             target.homes.setdefault(photo, entry.path)
-    result.warnings.extend(_warnings(folder, target, contents, present, options))
+    result.warnings.extend(notices.left_alone(folder, contents, present, target.homes, options))
 
 
 def as_item(folder: Path, copy: Entry) -> Item:
@@ -224,24 +224,3 @@ def _name(item: Item, last: Entry | None, in_place: bool, names: Names, options:
     stem, suffix = os.path.splitext(last.path)
     wanted = suffix_of(item, options)
     return last.path if in_place and suffix == wanted else names.claim(stem, wanted)
-
-
-def _from_destination(folder: Folder, path: str) -> str:
-    return path.removeprefix(BESIDE) if path.startswith(BESIDE) else f"{folder.path.name}/{path}"
-
-
-def _warnings(
-    folder: Folder, target: AlbumPlan, contents: Contents, present: list[str], options: Options
-) -> Iterable[str]:
-    for path, entry in contents.edited.items():
-        line = f"{_from_destination(folder, path)} was edited, so it stays as it is"
-        if entry.photo is not None and entry.photo not in target.homes:
-            line += ", though it no longer belongs in the album"
-        elif entry.photo is not None and tells_more(entry, options):
-            line += ", and may hold the location, date or name that other copies now leave out"
-        yield line
-    ours = {entry.path.partition("/")[0] for entry in folder.entries if "/" in entry.path}
-    ours.update(contents.intact, contents.edited)
-    if others := sorted(name for name in present if name not in ours and name[0] != "."):
-        more = f" and {len(others) - 1:,} more" if others[1:] else ""
-        yield f"{folder.path.name} also holds {others[0]}{more}, which the export leaves alone"

@@ -7,6 +7,7 @@ from html import escape
 
 from PIL import ExifTags, Image
 
+from photosorter.message import Message
 from photosorter.photos.decode import decode
 from photosorter.photos.jpeg import to_jpeg
 from photosorter.photos.pixels import Pixels, Wanted, shrink
@@ -32,7 +33,7 @@ def render(item: Item, album: str | None, options: Options) -> bytes:
     """The file to hand over. Raises `Unreadable` unless the source still holds this very photo."""
     data = read(item.source)
     if digest(data) != item.digest:
-        raise Unreadable("changed since it was scanned", passing=True)
+        raise Unreadable(Message.tr("changed since it was scanned"), passing=True)
     if options.originals:
         return data
     pixels = _cropped(data, item, options.size) if item.crop else _whole(data, options.size)

@@ -14,10 +14,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Self
 
+from photosorter.message import Message
 from photosorter.photos.find import EXPORT_MARKER
 from photosorter.photos.read import digest
 from photosorter.share.ledger import Entry, Ledger
 from photosorter.share.names import Names
+from photosorter.share.notices import refusal
 from photosorter.share.recipe import Label
 from photosorter.share.survey import BESIDE, ID_BYTES, Folder, digest_of, locate, look_up, survey
 
@@ -178,5 +180,8 @@ class Shelf:
 def _rename_folder(folder: Path, target: Path) -> Path:
     # The same folder is there already when only letter case changes, on Windows and macOS.
     if os.path.lexists(target) and not (target.exists() and target.samefile(folder)):
-        raise FileExistsError(f"{target.name} has appeared there meanwhile; export again")
+        raise refusal(
+            target.parent,
+            Message.tr("{name} has appeared there meanwhile; export again", name=target.name),
+        )
     return folder.rename(target)

@@ -30,6 +30,10 @@ class Folder:
     def label(self) -> Label:
         return Label.parse(self.marker.recipe)
 
+    def from_destination(self, path: str) -> str:
+        """An entry's path, as seen from the folder that holds the albums."""
+        return path.removeprefix(BESIDE) if path.startswith(BESIDE) else f"{self.path.name}/{path}"
+
 
 @dataclass(frozen=True)
 class Contents:

@@ -10,12 +10,13 @@ from pathlib import Path
 from natsort import natsort_keygen
 
 from photosorter.errors import Cancelled
+from photosorter.message import Message
 from photosorter.photos.read import Unreadable
-from photosorter.share import archive, gallery
+from photosorter.share import archive, gallery, notices
 from photosorter.share.gallery import Map
 from photosorter.share.ledger import Entry, Ledger
 from photosorter.share.options import Item, Options
-from photosorter.share.plan import AlbumPlan, Job, Plan, as_item, refusal
+from photosorter.share.plan import AlbumPlan, Job, Plan, as_item
 from photosorter.share.recipe import Label, Recipe, tells_more
 from photosorter.share.render import render
 from photosorter.share.shelf import Shelf, sweep
@@ -56,7 +57,7 @@ def write(plan: Plan, ledger: Ledger, imap: Map, progress: Callable[[int, int], 
         for shelf in shelves:  # only now, so that a batch cut short goes on in all of its folders
             shelf.finish()
     except OSError as error:
-        raise refusal(plan.destination, error) from error
+        raise notices.failure(plan.destination, error) from error
     return outcome
 
 
@@ -117,7 +118,10 @@ def _write_copies(
     shelf.land()
     outcome.written += len(sources) - len(shelf.blocked)
     outcome.failed += [
-        (sources[entry.path], f"{entry.path} was added or edited during the export, and stays")
+        (
+            sources[entry.path],
+            Message.tr("{file} was added or edited during the export, and stays", file=entry.path),
+        )
         for entry in shelf.blocked
     ]
     # A copy that changed its name goes only now that the new one is there.

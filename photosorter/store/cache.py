@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from photosorter.message import Message
 from photosorter.photos.find import CACHE_MARKER
 from photosorter.store.database import SIDE_FILES, Damaged, Database
 from photosorter.store.records import Finding, Traits
@@ -52,7 +53,7 @@ class Cache:
             self.generation += 1
 
     def files_under(self, root: str) -> list[Any]:
-        """Rows of path, size, mtime_ns, ctime_ns, digest, problem, and five traits."""
+        """Rows of path, size, mtime_ns, ctime_ns, digest, stored problem, and five traits."""
         prefix = os.fsencode(os.path.join(root, ""))
         rows = self._read(
             """SELECT files.*, width, height, taken, sharpness, fingerprint
@@ -66,7 +67,10 @@ class Cache:
         """The digest or the problem of a file that is as it was."""
         sql = "SELECT * FROM files WHERE (path, size, mtime_ns, ctime_ns) = (?, ?, ?, ?)"
         rows = self._read(sql, os.fsencode(path), size, mtime_ns, ctime_ns)
-        return Finding(path, *rows[0][1:]) if rows else None
+        if not rows:
+            return None
+        *facts, problem = rows[0][1:]
+        return Finding(path, *facts)._replace(problem=problem and Message.from_stored(problem))
 
     def forget_files(self, paths: Iterable[str]) -> None:
         rows = [(os.fsencode(path),) for path in paths]
@@ -88,7 +92,8 @@ class Cache:
     def save(self, method: str, findings: Sequence[Finding]) -> None:
         def insert(db: sqlite3.Connection) -> None:
             for each in findings:
-                _put(db, "files", os.fsencode(each.path), *each[1:6])
+                problem = each.problem and each.problem.stored()
+                _put(db, "files", os.fsencode(each.path), *each[1:5], problem)
                 if each.traits and each.vector:
                     _put(db, "traits", each.digest, *each.traits)
                     _put(db, "thumbnails", each.digest, each.thumbnail)

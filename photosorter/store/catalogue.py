@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.store import backups, schema
 from photosorter.store.database import Damaged, Database
 from photosorter.store.records import Album, Known, Marks, Trace
@@ -89,7 +90,9 @@ class Catalogue:
         with self._write() as db:
             other = _named(_albums(db), album.name)
             if other and other.id != album.id and not album.deleted:
-                raise PhotoSorterError(f"There is already an album called “{other.name}”.")
+                raise PhotoSorterError(
+                    Message.tr("There is already an album called “{name}”.", name=other.name)
+                )
             db.execute(
                 "UPDATE albums SET name = ?, particular = ?, strictness = ?, deleted = ?"
                 " WHERE id = ?",
@@ -245,9 +248,13 @@ def _named(albums: Iterable[Album], name: str) -> Album | None:
 def _valid(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
-        raise PhotoSorterError(f"An album's name needs 1 to {LONGEST_NAME} characters.")
+        raise PhotoSorterError(
+            Message.tr("An album's name needs 1 to {most} characters.", most=LONGEST_NAME)
+        )
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise PhotoSorterError(f"The album name {name!a} has characters that are not text.")
+        raise PhotoSorterError(
+            Message.tr("The album name {name} has characters that are not text.", name=ascii(name))
+        )
     return name
 
 

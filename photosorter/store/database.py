@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 
 WAIT_SECONDS = 60
 LOG_BYTES = 8_000_000  # what the write-ahead log shrinks back to after one large write
@@ -64,7 +65,9 @@ class Database:
             if doubtful or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(self.path) from error
             if isinstance(error, sqlite3.OperationalError):
-                raise PhotoSorterError(f"Could not use {self.path}: {error}.") from error
+                raise PhotoSorterError(
+                    Message.tr("Could not use {file}: {cause}.", file=self.path, cause=error)
+                ) from error
             raise
 
     @contextmanager
@@ -101,7 +104,11 @@ class Database:
         try:
             create_private(self.path)
         except OSError as error:
-            raise PhotoSorterError(f"Could not create {self.path}: {error.strerror}.") from error
+            raise PhotoSorterError(
+                Message.tr(
+                    "Could not create {file}: {cause}.", file=self.path, cause=error.strerror
+                )
+            ) from error
         connection = sqlite3.connect(
             self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from photosorter.message import Message
+
 
 @dataclass(frozen=True)
 class Album:
@@ -96,7 +98,7 @@ class Finding(NamedTuple):
     mtime_ns: int
     ctime_ns: int
     digest: bytes | None
-    problem: str | None = None
+    problem: Message | None = None
     traits: Traits | None = None
     thumbnail: bytes | None = None
     vector: bytes | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.store.database import Database
 
 APPLICATION_ID = int.from_bytes(b"PhSo")
@@ -64,11 +65,17 @@ def version_of(database: Database, *, thorough: bool = False) -> int:
         ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         if tables and not ours:
-            raise PhotoSorterError(f"{database.path} is not a Photo Sorter catalogue.")
+            raise PhotoSorterError(
+                Message.tr("{file} is not a Photo Sorter catalogue.", file=database.path)
+            )
         if version > len(MIGRATIONS):
             raise PhotoSorterError(
-                f"{database.path} was made by a newer Photo Sorter (format {version}). "
-                "Update Photo Sorter to open it."
+                Message.tr(
+                    "{file} was made by a newer Photo Sorter (format {version}). "
+                    "Update Photo Sorter to open it.",
+                    file=database.path,
+                    version=version,
+                )
             )
         # Usually only the small tables, so that opening stays quick. Other damage shows on use.
         small = tables & {"albums", "answers", "digests", "photos"}

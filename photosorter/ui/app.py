@@ -12,14 +12,12 @@ from logging.handlers import RotatingFileHandler
 from typing import NoReturn
 
 from PySide6.QtCore import (
-    QLocale,
     QMessageLogContext,
     QObject,
     QSettings,
     Qt,
     QTimer,
     QtMsgType,
-    QTranslator,
     Signal,
     qInstallMessageHandler,
 )
@@ -30,6 +28,7 @@ from photosorter.library import places, recovery
 from photosorter.library.core import Library
 from photosorter.ui import theme
 from photosorter.ui.preflight import NO_DISPLAY
+from photosorter.ui.translation import install_language, translated
 from photosorter.ui.widgets import message
 from photosorter.ui.window import Window
 
@@ -62,7 +61,9 @@ class Application(QObject):
             return
         except PhotoSorterError as error:
             close = {self.tr("Quit"): self.finished.emit}
-            self._notice = message(None, self.tr("Photo Sorter cannot start."), str(error), close)
+            self._notice = message(
+                None, self.tr("Photo Sorter cannot start."), translated(error), close
+            )
             return
         self.window = window = Window(library, self.settings)
         window.session.bridge.failed.connect(self.report)
@@ -89,7 +90,7 @@ class Application(QObject):
             return
         detail = self.tr("Your answers are saved. The details are in {log}")
         self._error = (
-            message(self.window, str(error))
+            message(self.window, translated(error))
             if expected
             else message(
                 self.window, self.tr("Something went wrong."), detail.format(log=self.log_file)
@@ -131,9 +132,7 @@ def prepare(app: QApplication) -> None:
     app.setDesktopFileName("photosorter")
     app.setStyle("Fusion")
     app.setQuitOnLastWindowClosed(False)
-    translator = QTranslator(app)
-    if translator.load(QLocale(), "photosorter", "_", str(theme.RESOURCES / "translations")):
-        app.installTranslator(translator)
+    install_language(app, str(theme.RESOURCES / "translations"))
     sys.setswitchinterval(0.0001)  # a repaint gives the GIL up, and must win it back, many times
     # The collector would destroy Qt objects on whichever thread set it off, and a full pass over
     # a large library stalls everything. So it runs here, on young objects.

@@ -213,7 +213,7 @@ class Browser(Page):
         if self._lane.pending or not session.scanning.walked:
             nothing = self.tr("Looking for photos…")
         elif kind is Kind.ALL and session.scanning.problem:
-            nothing = readable(session.scanning.problem)
+            nothing = session.scanning.problem
         self._title.setText(title)
         self._count.setText(count)
         self._confirm.setVisible(bool(album and selected))

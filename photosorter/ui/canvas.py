@@ -12,6 +12,7 @@ from photosorter.ui import badges, theme
 from photosorter.ui.badges import Badge, Look
 from photosorter.ui.session import Session
 from photosorter.ui.thumbnails import Thumbnails, as_image, fitted
+from photosorter.ui.translation import translated
 
 # Sizes go up in steps, so that resizing the window seldom decodes again.
 STEP = 512
@@ -71,7 +72,7 @@ class Canvas(QWidget):
                 return
             shown = badges.badges_of(self.session, self.row) if self.show_badges else []
             if isinstance(problem := self._loaded.get((self.row, self._side())), str):
-                text = self.tr("The original {problem}").format(problem=problem)
+                text = self.tr("Original file: {problem}").format(problem=problem)
                 shown.append(Badge(text, Look.NOTE, glyph="alert"))
             badges.draw_all(painter, shown, frame.adjusted(10, 10, -10, -10))
 
@@ -91,7 +92,7 @@ class Canvas(QWidget):
             try:
                 return as_image(pictures.large(missing[0], side))
             except Unreadable as error:
-                return error.reason
+                return translated(error)
 
         self._lane.run(load, partial(self._store, (missing[0], side)))
 

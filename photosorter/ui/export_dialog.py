@@ -19,6 +19,7 @@ from photosorter.ui.export_form import ExportForm
 from photosorter.ui.export_preview import ExportPreview
 from photosorter.ui.session import Session
 from photosorter.ui.thumbnails import Thumbnails
+from photosorter.ui.translation import translated
 from photosorter.ui.widgets import (
     button,
     column,
@@ -209,7 +210,10 @@ class ExportDialog(QDialog):
         count = photos(len(plan.copies) - len(outcome.failed))
         self._set_state(text.format(photos=count, folder=readable(str(plan.destination))))
         failed = self.tr("Could not copy {file}: {reason}.")
-        self._note([failed.format(file=f, reason=r) for f, r in outcome.failed] + outcome.warnings)
+        self._note(
+            [failed.format(file=f, reason=translated(r)) for f, r in outcome.failed]
+            + outcome.warnings
+        )
         self.cancel.setText(self.tr("Close"))
         self.go.hide()
         self.open_folder.show()
@@ -222,7 +226,7 @@ class ExportDialog(QDialog):
             self.reject()
 
     def _fail(self, error: Exception) -> None:
-        self._set_state(readable(str(error)))
+        self._set_state(translated(error))
         if not isinstance(error, PhotoSorterError):
             self._session.bridge.failed.emit(error)
 
@@ -249,7 +253,7 @@ class ExportDialog(QDialog):
     def _note(self, lines: list[str]) -> None:
         if (more := len(lines) - MOST_NOTES) > 0:
             lines = [*lines[:MOST_NOTES], self.tr("And {count} more.").format(count=number(more))]
-        self.notes.setText(readable("\n".join(lines)))
+        self.notes.setText("\n".join(map(translated, lines)))
         self.notes.show()
 
     def _open_folder(self) -> None:

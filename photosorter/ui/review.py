@@ -158,7 +158,7 @@ class Review(Page):
             status = self.tr("A few answers are enough to start the albums.")
         self.status.setText(status)
         several = self.tr("Both") if len(session.albums) == 2 else self.tr("Several")
-        self.both.setText(f" {several if self._picked is None else self.tr('Done')}")
+        self.both.setText(" " + (several if self._picked is None else self.tr("Done")))
         self.both.setVisible(len(session.albums) > 1)
         said = set() if shown is None else session.table.marks(shown).yes
         self.answers.show_checked(said if self._picked is None else self._picked)

@@ -12,6 +12,7 @@ from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.core import Library
 from photosorter.library.progress import Stage
 from photosorter.ui.bridge import Bridge
+from photosorter.ui.translation import translated
 
 # A folder is scanned once it has been still for this long, since copies arrive file by file.
 QUIET_MS, CHECK_MS, ADVANCE_SECONDS, RATE_SECONDS = 1500, 3000, 0.7, 10
@@ -149,11 +150,11 @@ class Scanning(QObject):
 
     def _fail(self, error: Exception) -> None:
         unplugged = bool(self._library.scanner.survey.unreachable)
-        self.problem, self.stopped, self.walked = str(error), not unplugged, True
+        self.problem, self.stopped, self.walked = translated(error), not unplugged, True
         self._end()
         if isinstance(error, WeightsUnavailable):
             self.stopped = True
-            self.weights_missing.emit(str(error))
+            self.weights_missing.emit(self.problem)
         elif not unplugged:
             self._bridge.failed.emit(error)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from photosorter.photos.find import Skipped
 from photosorter.ui.page import Page
 from photosorter.ui.session import Session
+from photosorter.ui.translation import translated
 from photosorter.ui.widgets import (
     button,
     column,
@@ -64,9 +65,10 @@ class SkippedPage(Page):
         self._skipped = skipped
         self.files.clear()
         for path, reason in skipped[:MOST_LISTED]:
-            item = QTreeWidgetItem(self.files, [readable(library.relative(path)), readable(reason)])
+            why = translated(reason)
+            item = QTreeWidgetItem(self.files, [readable(library.relative(path)), why])
             item.setToolTip(0, tip(readable(path)))
-            item.setToolTip(1, tip(readable(reason)))
+            item.setToolTip(1, tip(why))
 
     def _reveal(self, item: QTreeWidgetItem) -> None:
         if self._skipped:

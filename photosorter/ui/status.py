@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from photosorter.library.progress import Stage
 from photosorter.ui.session import Session
-from photosorter.ui.widgets import button, data_size, label, number, readable, squeezable
+from photosorter.ui.widgets import button, data_size, label, number, squeezable
 
 
 class Status(QStatusBar):
@@ -43,7 +43,7 @@ class Status(QStatusBar):
     def _resting(self) -> str:
         scanning = self._session.scanning
         if scanning.problem:
-            return readable(scanning.problem)
+            return scanning.problem
         if scanning.stopped:
             return self.tr("Stopped. Photos that are not yet analysed stay unsorted.")
         return self.tr("Up to date. Your answers are saved as you give them.")

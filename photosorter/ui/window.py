@@ -21,6 +21,7 @@ from photosorter.ui.menus import Menus
 from photosorter.ui.preferences import PreferencesDialog
 from photosorter.ui.session import Session
 from photosorter.ui.status import Status
+from photosorter.ui.translation import translated
 from photosorter.ui.welcome import Welcome
 from photosorter.ui.widgets import message, readable
 from photosorter.ui.workspace import Workspace
@@ -98,7 +99,7 @@ class Window(QMainWindow):
         self._lane.run(
             partial(adopt_weights, self.session.library.analyser.method.name, folder),
             lambda _: self.session.scanning.start(),
-            lambda error: self._offer_other_ways(str(error)),
+            lambda error: self._offer_other_ways(translated(error)),
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

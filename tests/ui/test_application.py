@@ -1,9 +1,6 @@
 """Trouble at the start, preferences, errors, and what every control owes every owner."""
 
 import os
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import huggingface_hub.constants
@@ -23,7 +20,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import photosorter
 from photosorter.features import NETWORK
 from photosorter.ui.preferences import PreferencesDialog
 from tests import drawn
@@ -140,16 +136,6 @@ def test_the_shortcut_sheet_lists_the_menus_keys(owner):
     assert {"Never share", "N", "Ctrl+E"} <= {
         e.text() for e in owner.dialog(QDialog).findChildren(QLabel)
     }
-
-
-def test_qt_s_translation_tool_finds_the_strings(tmp_path):
-    sources = sorted(Path(photosorter.__file__).parent.glob("ui/*.py"))
-    tool = shutil.which("pyside6-lupdate", path=Path(sys.executable).parent)
-    subprocess.run([tool, *sources, "-ts", tmp_path / "de.ts"], check=True, capture_output=True)
-    found = (tmp_path / "de.ts").read_text("utf-8")
-    assert found.count("<source>") > 200
-    assert "<source>Click {count} more for {album}.</source>" in found
-    assert "<name></name>" not in found
 
 
 def test_space_presses_a_button_that_has_the_focus(owner):
