@@ -62,6 +62,12 @@ def near_copies(vectors: Vectors, sketches: Sketches, row: int | Rows) -> Rows:
     return np.flatnonzero(found)
 
 
+def same_layout(sketches: Sketches) -> bool:
+    """Whether two photos have their light and dark in the same places, as copies do."""
+    first, second = _layouts(sketches)
+    return bool(first @ second >= COPY[1])
+
+
 def best(vectors: Vectors, sharpness: NDArray[Any], count: int) -> Rows:
     """Up to `count` rows, the best first: each is sharp, and unlike those before it."""
     shown = unit(vectors)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from photosorter.learn.bursts import same_layout
 from photosorter.library.keeping import keep_pictures, keep_traces
 from photosorter.library.lineage import digest_at
 from photosorter.library.table import PhotoTable
@@ -34,6 +35,20 @@ def settle(table: PhotoTable, catalogue: Catalogue, cache: Cache) -> None:
         known = catalogue.known()
     wanted = (each.digest for each in known if each.wants_picture and each.digest in here)
     keep_pictures(catalogue, cache, wanted, at_least=0)
+
+
+def same_shot(cache: Cache, earlier: bytes, later: bytes) -> bool | None:
+    """Whether the later photo under one name is an edit of the earlier. None if nothing tells."""
+    old, new = cache.traits(earlier), cache.traits(later)
+    if not (old and new):
+        return None
+    alike = same_layout(np.frombuffer(old.sketch + new.sketch, np.uint8).reshape(2, -1))
+    if old.taken is None or new.taken is None:
+        return alike or None
+    if old.taken == new.taken:
+        return True
+    # Editors correct a clock by whole hours. Any other new time and picture is a name used again.
+    return None if alike or (old.taken - new.taken) % 3600 == 0 else False
 
 
 def cover_originals(table: PhotoTable, catalogue: Catalogue, stand_ins: Mapping[str, str]) -> None:

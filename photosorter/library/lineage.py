@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from photosorter.library.fingerprints import halves, was_decoded
@@ -22,6 +22,7 @@ class Lineage:
     """Finds the heirs of some known photos among files, as they are read.
 
     `stand_ins` is a listing's, and `previous` has the digests that changed files used to have.
+    `same_shot` compares the digests that one path had before and has now.
     """
 
     def __init__(
@@ -30,12 +31,15 @@ class Lineage:
         known: Sequence[Known],
         stand_ins: Mapping[str, str] | None = None,
         previous: Mapping[str, bytes] | None = None,
+        same_shot: Callable[[bytes, bytes], bool | None] = lambda earlier, later: None,
     ) -> None:
-        self._catalogue, self._previous = catalogue, previous or {}
+        self._catalogue, self._previous, self._same_shot = catalogue, previous or {}, same_shot
         self._known = {each.digest: each for each in known}
         self._settled = {each.digest for each in known if was_decoded(each.fingerprint)}
         self._alike: dict[bytes, list[Known]] = defaultdict(list)
+        self._last_at: dict[str, list[Known]] = defaultdict(list)
         for each in known:
+            self._last_at[each.path].append(each)
             for half in halves(each.fingerprint):
                 self._alike[half].append(each)
         # Hashing every RAW file would slow each scan, so only those with a known name are read.
@@ -47,27 +51,41 @@ class Lineage:
 
     def pass_on(self, files: Iterable[Trace]) -> bool:
         """Whether any of these files inherited."""
-        heirs, private = [], {}
-        for digest, path, fingerprint in files if self._known else ():
+        heirs, private, strangers = [], {}, []
+        for file in files if self._known else ():
+            digest, path, fingerprint = file
             if digest in self._settled:
                 continue
             alike = [each for half in halves(fingerprint) for each in self._alike.get(half, ())]
-            if not (alike or path in self._originals):
+            own = self._known.get(digest)
+            replaced = _others(own, self._was_at(path))
+            if not (alike or replaced or path in self._originals):
                 continue
             self._settled.add(digest)
-            own = self._known.get(digest)
             originals = _others(own, (self._held_by(each) for each in self._originals[path]))
-            alike = _others(own, alike)
+            same = {each: self._same_shot(each.digest, digest) for each in replaced}
+            alike = _others(own, alike) + [each for each in replaced if same[each]]
             if forebear := next(iter(originals), None) or self._rewritten(path, own, alike):
                 heirs.append((digest, forebear.photo))
-            # Even a copy that stays a photo of its own shows what must not be shared.
-            if any(each.never_share for each in (*originals, *alike)):
+            # Even a copy that stays a photo of its own shows what must not be shared, and
+            # so may any file in its place that is not known to be another picture.
+            maybe = [each for each in replaced if same[each] is None]
+            if any(each.never_share for each in (*originals, *alike, *maybe)):
                 private[digest] = path
+            elif any(each.never_share for each in replaced):
+                strangers.append(file)
+        if strangers:  # put on record, since the next scan will have nothing to compare them with
+            self._catalogue.keep_traces(strangers)
         if heirs:
             self._catalogue.pass_on(heirs)
         if private:
             self._catalogue.change(private, lambda _, marks: replace(marks, never_share=True))
         return bool(heirs or private)
+
+    def _was_at(self, path: str) -> list[Known]:
+        """The photo that a changed file last held, or failing that, all that it ever did."""
+        last = self._known.get(self._previous.get(path, b""))
+        return [last] if last else self._last_at.get(path, [])
 
     def _rewritten(self, path: str, own: Known | None, alike: list[Known]) -> Known | None:
         """The photo, among those with the same picture, that this file was made from."""

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -88,7 +89,9 @@ class Scanner:
         progress(Stage.FINDING, len(paths), len(paths))
         self.analyser.fit(paths, self.pool, progress)
         encoded = self._note_encoded()
-        lineage = Lineage(self.catalogue, self.catalogue.known(), listing.stand_ins, previous)
+        same_shot = partial(identity.same_shot, self.cache)
+        known = self.catalogue.known()
+        lineage = Lineage(self.catalogue, known, listing.stand_ins, previous, same_shot)
         done = table.columns["analysed"][table.columns["same"]] & table.readable()
         lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
         self.reload_marks()

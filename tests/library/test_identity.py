@@ -15,6 +15,7 @@ from photosorter.library.fingerprints import fingerprint, halves
 from tests.drawn import draw
 from tests.library.owner import answered, private, retag, rows, run, save
 
+NOON = "2020:05:01 12:00:00"
 scanned_or_not = pytest.mark.parametrize("scanned", [True, False], ids=["scanned", "unscanned"])
 
 
@@ -137,12 +138,62 @@ def test_two_files_of_one_picture_keep_their_own_answers_through_a_move(cat, sca
     assert answered(moved) == {"a.jpg": ["Cats"], "b.jpg": ["Dogs"]}
 
 
+def edit_in_place(photo, change):
+    with Image.open(photo) as picture:
+        edited, tags = change(picture), picture.info.get("exif", b"")
+    edited.save(photo, exif=tags)
+
+
+def crop(picture):
+    return picture.crop((60, 20, 150, 120))
+
+
+def brighten(picture):
+    return picture.point(lambda level: level * 0.8 + 40)
+
+
 @scanned_or_not
-def test_answers_do_not_pass_to_another_picture_of_the_same_name(cat, scanned):
-    label(cat, scanned, "--album", "Cats")
+@pytest.mark.parametrize("taken", [None, NOON])
+@pytest.mark.parametrize("cache_lost", [False, True])
+def test_never_share_stays_on_a_photo_edited_in_place(cat, tmp_path, scanned, taken, cache_lost):
+    label(save(cat, taken=taken), scanned, "--never-share")
+    edit_in_place(cat, crop)
+    if cache_lost:
+        shutil.rmtree(places.cache_folder())
+    run("label", cat, "--album", "Cats")
+    assert run("export", cat.parent, tmp_path / "out", "--only", cat)["files"] == []
+    run("label", cat, "--may-share")
+    edit_in_place(cat, brighten)
+    assert private(cat.parent) == set()
+
+
+@pytest.mark.parametrize(("taken", "change"), [(NOON, crop), (None, brighten)])
+def test_an_edit_in_place_keeps_its_answers_and_replaces_its_copy(cat, tmp_path, taken, change):
+    label(save(cat, taken=taken), True, "--album", "Cats")
+    export = "export", cat.parent, tmp_path / "out", "--only", cat
+    run(*export)
+    edit_in_place(cat, change)
+    assert answered(cat.parent) == {"a.jpg": ["Cats"]}
+    assert [(file["path"], file["changed"]) for file in run(*export)["files"]] == [
+        ("Cats/a.jpg", True)
+    ]
+
+
+def test_nothing_passes_to_a_later_shot_that_a_camera_gave_the_same_name(cat):
+    label(save(cat, taken=NOON), True, "--album", "Cats")
     run("label", cat, "--never-share")
-    save(cat, seed=1)
-    assert (answered(cat.parent), private(cat.parent)) == ({}, set())
+    save(cat, seed=1, taken="2021:03:04 09:41:07")
+    for _ in range(2):  # the first scan takes the earlier shot out of the cache
+        assert (answered(cat.parent), private(cat.parent)) == ({}, set())
+
+
+@scanned_or_not
+@pytest.mark.parametrize("taken", [None, "2020:05:01 14:00:00"], ids=["undated", "time zone"])
+def test_only_never_share_passes_to_what_may_be_another_picture(cat, scanned, taken):
+    label(save(cat, taken=NOON), scanned, "--album", "Cats")
+    run("label", cat, "--never-share")
+    save(cat, seed=1, taken=taken)
+    assert (answered(cat.parent), private(cat.parent)) == ({}, {"a.jpg"})
 
 
 @scanned_or_not
