@@ -1,9 +1,11 @@
 """From a choice of photos to files: planning an export, writing it, and copies to drag out."""
 
+import os
 import shutil
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import partial
@@ -11,16 +13,19 @@ from math import isnan
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from photosorter.library.choice import Choice, belonging, choose
 from photosorter.library.core import Library
 from photosorter.library.keeping import keep_traces
 from photosorter.library.progress import Progress, Stage, quietly
 from photosorter.library.sorting import Sorting
-from photosorter.library.table import PhotoTable, Rows
-from photosorter.photos.read import Unreadable
+from photosorter.library.table import BLANK, PhotoTable, Rows
+from photosorter.message import Message
+from photosorter.photos.read import Unreadable, digest
 from photosorter.share import names, render
 from photosorter.share.ledger import Entry
+from photosorter.share.notices import refusal
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.plan import Plan, plan
 from photosorter.share.write import Outcome, write
@@ -90,6 +95,30 @@ def plan_export(
 
 
 def write_export(library: Library, planned: Plan, progress: Progress = quietly) -> Outcome:
+    """Refuses while another export writes there, and a plan that events have overtaken."""
+    with _only_export(library, planned.destination):
+        marks = library.catalogue.marks()
+        if any(marks.get(copy.item.digest, BLANK).never_share for copy in planned.copies):
+            cause = Message.tr("a photo was marked never to share meanwhile; export again")
+            raise refusal(planned.destination, cause)
+        return _write(library, planned, progress)
+
+
+@contextmanager
+def _only_export(library: Library, destination: Path) -> Iterator[None]:
+    """The lock lies in the cache: a destination may be on a drive that has none, or be sent on."""
+    name = digest(os.fsencode(str(destination).casefold())).hex()
+    lock = FileLock(library.cache.folder / "exporting" / name, blocking=False)
+    try:
+        held = lock.acquire()
+    except Timeout:
+        cause = Message.tr("another export is writing there; try again when it has finished")
+        raise refusal(destination, cause) from None
+    with held:
+        yield
+
+
+def _write(library: Library, planned: Plan, progress: Progress) -> Outcome:
     catalogue = library.catalogue
     keep_traces(catalogue, library.cache, {c.item.digest: c.item.source for c in planned.copies})
     report = partial(progress, Stage.EXPORTING)

@@ -47,6 +47,10 @@ def write(plan: Plan, ledger: Ledger, imap: Map, progress: Callable[[int, int], 
     def step() -> None:
         progress(min(next(steps), total), total)
 
+    for folder in filter(None, (album.folder for album in plan.albums)):
+        if set(ledger.entries(folder.id)) != set(folder.entries):
+            cause = Message.tr("another export has changed it meanwhile; export again")
+            raise notices.refusal(plan.destination, cause)
     progress(0, total)
     try:
         if plan.albums:

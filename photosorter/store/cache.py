@@ -169,7 +169,7 @@ class Cache:
                     db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             # In a folder that holds other things too, the marker would hide them from backups.
             if all(
-                name.startswith((FILE_NAME, "decoding", "dragged"))
+                name.startswith((FILE_NAME, "decoding", "dragged", "exporting"))
                 for name in os.listdir(self.folder)
             ):
                 (self.folder / CACHE_MARKER).write_text(

@@ -49,7 +49,9 @@ class ExportDialog(QDialog):
         self._plan: Plan | None = None
         self._out: dict[tuple[int, int], Marks] = {}
         """For each album and row that was taken out, the photo's marks before that."""
-        self._writing = False
+        self._writing = self._waiting = False
+        self._wait = QTimer(self, singleShot=True, interval=50)
+        self._wait.timeout.connect(self._begin_when_sorted)
         self.setWindowTitle(self.tr("Export albums"))
         self.form, self.preview = ExportForm(session, settings), ExportPreview(session, thumbnails)
         self.tabs = QTabBar(drawBase=False, expanding=False)
@@ -59,6 +61,7 @@ class ExportDialog(QDialog):
         self._bar.setAccessibleName(self.tr("Progress"))
         self.cancel = button(self.tr("Cancel"), self._cancel)
         self.go = button(self.tr("Export"), self._write, "primary")
+        self.retry = button(self.tr("Try again"), self._begin_when_sorted, "primary")
         self.open_folder = button(self.tr("Open folder"), self._open_folder, "primary")
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.form)
@@ -66,7 +69,7 @@ class ExportDialog(QDialog):
         how = label(self.tr("Least sure first. Click a photo that does not belong."), "faint")
         shown = panel("page", column(self.tabs, row(6, how), self.preview, margin=(10, 4, 0, 0)))
         words = column(self.summary, self.notes, self._bar, gap=3)
-        foot = row(words, 16, self.cancel, self.go, self.open_folder)
+        foot = row(words, 16, self.cancel, self.go, self.retry, self.open_folder)
         foot.setStretch(0, 1)
         layout = column(row(shown, scroll, gap=16), foot, margin=16, gap=12)
         layout.setStretch(0, 1)
@@ -80,24 +83,28 @@ class ExportDialog(QDialog):
         self._out, self._chosen = {}, None
         self.form.reset(album, selection)
         self._show_album()
-        self._set_state(self.tr("Taking a closer look at the doubtful photos…"), busy=True)
         self.open()
         self._begin_when_sorted()
 
     def done(self, result: int) -> None:
         self._lane.cancel()
+        self._wait.stop()
         self._plan, self._chosen, self._writing = None, None, False
         super().done(result)
 
     def _begin_when_sorted(self) -> None:
-        if self._session.learning and not self._session.scanning.analysing:
-            if self.isVisible():
-                QTimer.singleShot(50, self, self._begin_when_sorted)
-            return
-        self._sorting = self._session.sorting
-        self._choose()
+        session = self._session
+        self._waiting = session.saving or (session.learning and not session.scanning.analysing)
+        if not self._waiting:
+            self._sorting = session.sorting
+            self._choose()
+        elif self.isVisible():
+            self._set_state(self.tr("Taking a closer look at the doubtful photos…"), busy=True)
+            self._wait.start()
 
     def _choose(self) -> None:
+        if self._waiting:  # `_sorting` is still that of the last export
+            return
         self._set_state(self.tr("Choosing the photos…"), busy=True)
         work = partial(choose, self._session.library, self._sorting, self.form.choice())
         self._lane.latest(work, self._show_chosen, self._fail)
@@ -227,6 +234,8 @@ class ExportDialog(QDialog):
 
     def _fail(self, error: Exception) -> None:
         self._set_state(translated(error))
+        self.go.hide()
+        self.retry.show()
         if not isinstance(error, PhotoSorterError):
             self._session.bridge.failed.emit(error)
 
@@ -248,6 +257,7 @@ class ExportDialog(QDialog):
         self.cancel.setText(self.tr("Stop") if writing else self.tr("Cancel"))
         self.go.setEnabled(False)
         self.go.show()
+        self.retry.hide()
         self.open_folder.hide()
 
     def _note(self, lines: list[str]) -> None:

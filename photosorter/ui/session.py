@@ -44,6 +44,7 @@ class Session(QObject):
         self.sorting, self.tally = self._snapshot()
         self.slips: dict[int, int] = {}
         self._stamp = library.catalogue.stamp()
+        self._unshown = 0
         self._relearn_again = self._refresh_again = self._refreshing = False
         # The export's libraries load in the background, or its dialog would open with a stall.
         self._preload = QTimer(self, singleShot=True, interval=POLL_MS)
@@ -61,6 +62,11 @@ class Session(QObject):
     @property
     def albums(self) -> tuple[Album, ...]:
         return self.sorting.albums
+
+    @property
+    def saving(self) -> bool:
+        """Whether an answer has been given that `sorting` does not hold yet."""
+        return self._unshown > 0
 
     @property
     def learning(self) -> bool:
@@ -83,12 +89,18 @@ class Session(QObject):
             return result, self._newest
 
         def finish(result: tuple[T, tuple[Sorting, Tally]]) -> None:
+            self._unshown -= 1
             self._show(result[1])
             self._catch_up()
             if done:
                 done(result[0])
 
-        self._edits.run(work, finish)
+        def fail(error: Exception) -> None:
+            self._unshown -= 1
+            self.bridge.failed.emit(error)
+
+        self._unshown += 1
+        self._edits.run(work, finish, fail)
         self._edits.run(self._keep_examples)
 
     def relearn(self) -> None:

@@ -8,9 +8,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
+from photosorter import cli
+from photosorter.errors import PhotoSorterError
 from photosorter.learn.answers import Verdict
 from photosorter.library.choice import Choice, choose, without
-from photosorter.library.export import loose_copies
+from photosorter.library.export import loose_copies, plan_export, write_export
+from photosorter.share.options import Options
 from tests.drawn import draw
 from tests.library.owner import retag, rows, run, save, set_time
 
@@ -118,6 +121,43 @@ def test_never_share_beats_every_option_and_takes_the_copy_back(export, folder, 
     secret.unlink()
     export()
     assert names(out / "Cats") == CATS - {secret.name}
+
+
+def planned(library, out, **options):
+    sorting = library.sort()
+    rows = choose(library, sorting, Choice()).rows
+    return plan_export(library, sorting, rows, out, Choice(), Options(**options))
+
+
+def test_a_second_export_is_refused_while_the_first_writes(export, library, folder, out, capsys):
+    statuses = []
+
+    def meanwhile(stage, done, total):
+        if done == 2:
+            for place in (out, out.with_name("elsewhere")):
+                statuses.append(cli.run(["export", str(folder), str(place), "--features=pixels"]))
+
+    write_export(library, planned(library, out), meanwhile)
+    assert (statuses, names(out / "Cats")) == ([1, 0], CATS)
+    assert "another export is writing there" in capsys.readouterr().err
+    assert export() == CATS
+
+
+def test_a_plan_that_another_export_overtook_is_refused(export, library, out):
+    export("--originals")
+    earlier = planned(library, out, originals=True, zip=True)
+    export("--numbered")
+    with pytest.raises(PhotoSorterError, match="another export has changed it"):
+        write_export(library, earlier)
+    assert names(out / "Cats") == {f"Photo 000{n}.jpg" for n in range(1, 7)}
+
+
+def test_a_photo_marked_never_to_share_after_the_plan_does_not_go(export, library, folder, out):
+    earlier = planned(library, out)
+    run("label", folder / "cat-00.jpg", "--never-share")
+    with pytest.raises(PhotoSorterError, match="never to share"):
+        write_export(library, earlier)
+    assert not out.exists()
 
 
 def test_withdrawn_photos_leave_and_missing_ones_stay(export, folder, out, tmp_path):

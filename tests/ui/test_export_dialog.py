@@ -1,5 +1,10 @@
+import threading
+
 import pytest
 from PIL import Image
+
+from tests.library.owner import run
+from tests.ui.driver import wait
 
 
 @pytest.fixture
@@ -82,6 +87,30 @@ def test_crops_are_previewed_as_they_are_written(taught, dialog, out, cats):
         left, top, right, bottom = crops[str(cat)] or (0, 0, 1, 1)
         with Image.open(out / "Cats" / cat.name) as copy:
             assert copy.size == pytest.approx((400 * (right - left), 300 * (bottom - top)), abs=2)
+
+
+def test_a_choice_made_before_the_guesses_are_ready_does_not_use_the_old_ones(taught, dialog, cats):
+    taught.press("Cancel", dialog)
+    slow = threading.Event()
+    taught.session.edit(lambda editor: slow.wait(30) and editor.reject([taught.row(cats[0])], 1))
+    taught.export()
+    dialog.form.preset.setCurrentText("Full size")
+    wait(lambda: sum(lane.pending for lane in taught.session.bridge.lanes) == 2)
+    ready_too_soon = dialog.go.isEnabled()
+    slow.set()
+    wait(dialog.go.isEnabled)
+    assert not ready_too_soon
+    assert cats[0] not in taught.shown(dialog.preview)
+
+
+def test_a_refused_export_can_be_tried_again(taught, dialog, out, cats):
+    run("label", cats[0], "--never-share")
+    taught.press("Export", dialog)
+    assert "never to share" in dialog.summary.text()
+    wait(lambda: taught.count("Never share"))
+    taught.press("Try again", dialog)
+    taught.press("Export", dialog)
+    assert cats[0].name not in exported(out) and cats[1].name in exported(out)
 
 
 def test_a_destination_that_cannot_be_used_is_explained(taught, dialog, out):
