@@ -64,7 +64,7 @@ class Menus(QObject):
         workspace.viewer.canvas.addAction(large)
         add(photo, self.tr("&More Like This"), workspace.find_similar, "L")
         add(photo, self.tr("Mark &Subject"), workspace.mark_subject, "M")
-        add(photo, self.tr("Show in File &Manager"), commands.reveal, "Ctrl+Shift+R")
+        add(photo, self.tr("Show &in File Manager"), commands.reveal, "Ctrl+Shift+R")
         photo.aboutToShow.connect(self._fill_photo_menu)
         photo.aboutToHide.connect(self._enable)
 
@@ -121,6 +121,10 @@ class Menus(QObject):
             ("0", self.tr("In no album")),
             ("B", self.tr("In Review: both, or several")),
             ("←  →", self.tr("In Review: back, skip")),
+            (self.tr("Arrows"), self.tr("In Mark subject: move the brush")),
+            (self.tr("Shift+arrows"), self.tr("In Mark subject: brush")),
+            ("S  B", self.tr("In Mark subject: subject, background")),
+            (self.tr("PgUp  PgDn"), self.tr("In the large view: previous, next")),
         ]
         for action in self._window.actions():
             if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):

@@ -27,6 +27,10 @@ from photosorter.ui.widgets import (
     squeezable,
 )
 
+# While a subject is marked, the canvas takes the arrows for its brush.
+STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+BRUSHES = Qt.Key.Key_S, Qt.Key.Key_B
+
 
 class Viewer(Page):
     closed = Signal()
@@ -43,14 +47,19 @@ class Viewer(Page):
         self.mark_button.setVisible(session.library.subjects.available)
         self._whose = combo(self.tr("Album whose subject is marked"), {})
         self._whose.activated.connect(lambda: self.canvas.mark(self._whose.currentData()))
-        brushes = QButtonGroup(self)
+        self._brushes = brushes = QButtonGroup(self)
         for text, subject in ((self.tr("Subject"), True), (self.tr("Background"), False)):
             brush = button(text, partial(setattr, self.canvas, "brushing_subject", subject))
             brush.setCheckable(True)
             brush.setChecked(subject)
             brushes.addButton(brush)
         tools = row(
-            squeezable(label(self.tr("Brush over the subject, then the background."), "faint")),
+            squeezable(
+                label(
+                    self.tr("Brush the subject, then the background: drag, or Shift+arrows."),
+                    "faint",
+                )
+            ),
             *(None, self._whose, *brushes.buttons()),
             button(self.tr("Clear"), partial(self.canvas.save, None), "quiet"),
         )
@@ -100,8 +109,10 @@ class Viewer(Page):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if way := {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(key):
+        if way := STEPS.get(key):
             self.step(way)
+        elif key in BRUSHES and self.canvas.album is not None:
+            self._brushes.buttons()[BRUSHES.index(key)].click()
         elif key == Qt.Key.Key_Escape:
             self.closed.emit()
         else:

@@ -1,6 +1,7 @@
 """The Why panel, More like this, Groups, bursts and Mark subject."""
 
 from PIL import Image, ImageFilter
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -113,3 +114,27 @@ def test_a_stroke_is_saved_changes_the_mask_and_can_be_undone(taught, cats, fold
     taught.key("M")
     QApplication.processEvents()
     assert [stroke.subject for stroke in taught.viewer.canvas.strokes] == [True]
+
+
+def test_both_kinds_of_stroke_can_be_made_by_keyboard(taught, cats):
+    taught.select(cats[0])
+    taught.key("M")
+    canvas, photo = taught.viewer.canvas, taught.viewer.current()
+
+    def brush(*arrows):
+        for arrow in arrows:
+            QTest.keyPress(canvas, arrow, Qt.KeyboardModifier.ShiftModifier)
+        QTest.keyRelease(canvas, Qt.Key.Key_Shift)
+        taught.settle()
+
+    brush(Qt.Key.Key_Right, Qt.Key.Key_Down)
+    for key in ("B", *["Left"] * 20):
+        taught.key(key)
+    brush(Qt.Key.Key_Up)
+    (saved,) = taught.session.library.editor.strokes(canvas.album).values()
+    assert [(stroke.subject, stroke.points) for stroke in saved] == [
+        (True, ((0.5, 0.5), (0.53, 0.5), (0.53, 0.54))),
+        (False, ((0, 0.54), (0, 0.5))),
+    ]
+    taught.key("PgUp")
+    assert (taught.viewer.current() != photo, canvas.strokes) == (True, [])
