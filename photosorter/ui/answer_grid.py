@@ -1,7 +1,9 @@
 """The grid that takes answers: chips on the photo under the pointer, and dragging."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QListView
 
 from photosorter.learn.answers import Answer
@@ -16,6 +18,10 @@ from photosorter.ui.widgets import number
 
 CHIP_HEIGHT = 26
 MORE = "…"
+
+
+def _lines(rects: list[QRectF]) -> int:
+    return len({rect.top() for rect in rects})
 
 
 class AnswerGrid(PhotoGrid):
@@ -42,8 +48,10 @@ class AnswerGrid(PhotoGrid):
         return rows + [shot for top in under for shot in self.stacks[top]]
 
     def chips(self, place: int) -> list[tuple[Badge, QRectF]]:
-        """One for each album that fits on the lower half of a tile, and None."""
+        """One for each album that fits, and None. A click on the middle must still select."""
         row, sorting = int(self.rows[place]), self.session.sorting
+        if row in self.session.table.problems:
+            return []
         frame = self.tile(place).adjusted(6, 6, -6, -6)
         answers = sorting.answers[row]
         albums = [
@@ -52,12 +60,16 @@ class AnswerGrid(PhotoGrid):
         ]
         refused = bool(albums) and (answers == Answer.NO).all()
         chips = [*albums, Badge(self.tr("None"), Look.ANSWER if refused else Look.BUTTON)]
-        while True:
-            rects = badges.flow(chips, frame, signs=False)
-            if rects[-1].bottom() - frame.top() <= max(frame.height() * 0.6, 50) or not albums:
-                break
+        most_lines = max(2, (frame.height() / 2 + badges.GAP) // (CHIP_HEIGHT + badges.GAP))
+        rects = badges.flow(chips, frame, signs=False)
+        # Long names are shortened first, and then albums make way for a menu.
+        cramped = partial(badges.flow, signs=False, widest=(frame.width() - badges.GAP) / 2)
+        if _lines(rects) > most_lines:
+            rects = cramped(chips, frame)
+        while _lines(rects) > most_lines and albums:
             albums.pop()
             chips = [*albums, Badge(MORE, Look.BUTTON), chips[-1]]
+            rects = cramped(chips, frame)
         placed = []
         for chip, rect in zip(chips, rects, strict=True):
             line = [other for other in rects if other.top() == rect.top()]
@@ -142,6 +154,10 @@ class AnswerGrid(PhotoGrid):
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
             self.pointer_left.emit()
+        if isinstance(event, QHelpEvent):  # from lower on a photo, a tool tip would hide its chips
+            tile = self.tile(self.indexAt(event.pos()).row())
+            if event.pos().y() > tile.top() + tile.height() / 4:
+                return True
         return super().viewportEvent(event)
 
     def _point_at(self, point: QPoint | None) -> None:

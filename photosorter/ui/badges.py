@@ -1,9 +1,11 @@
 """The pills on a photo that say where it stands. Shape and sign tell them apart, not colour."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache, partial
+from itertools import compress
 
 from PySide6.QtCore import QCoreApplication, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
@@ -51,9 +53,9 @@ def badges_of(session: Session, row: int) -> list[Badge]:
     if not found and settled and all(settled):
         found.append(Badge(QCoreApplication.translate("Badge", "None"), Look.ANSWER))
     elif not found and any(settled):
-        text = QCoreApplication.translate("Badge", "Not {album}")
-        name = sorting.albums[settled.index(True)].name
-        found.append(Badge(text.format(album=name), Look.ANSWER))
+        text = QCoreApplication.translate("Badge", "Not {albums}")
+        names = ", ".join(album.name for album in compress(sorting.albums, settled))
+        found.append(Badge(text.format(albums=names), Look.ANSWER))
     if sorting.never_share[row]:
         text = QCoreApplication.translate("Badge", "Never share")
         found.append(Badge(text, Look.NOTE, glyph="lock"))
@@ -83,13 +85,15 @@ def _width(text: str) -> int:
     return QFontMetrics(font()).horizontalAdvance(text)
 
 
-def flow(badges: Iterable[Badge], frame: QRectF, *, signs: bool = True) -> list[QRectF]:
+def flow(
+    badges: Iterable[Badge], frame: QRectF, *, signs: bool = True, widest: float = math.inf
+) -> list[QRectF]:
     """A place for each, in lines from the top left of the frame."""
     places = []
     x, y = frame.left(), frame.top()
     for badge in badges:
         sign = GLYPH + 3 if signs and badge.sign else 0
-        width = min(_width(badge.text) + 2 * PADDING + sign + 1, frame.width())
+        width = min(_width(badge.text) + 2 * PADDING + sign + 1, frame.width(), widest)
         if x + width > frame.right() + 0.5:
             x, y = frame.left(), y + HEIGHT + GAP
         places.append(QRectF(x, y, width, HEIGHT))
@@ -126,9 +130,9 @@ def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
             theme.draw_glyph(painter, badge.sign, spot, "#ffffff")
     painter.setFont(font())
     painter.setPen(INK if pale else QColor("white"))
-    words = painter.fontMetrics().elidedText(
-        badge.text, Qt.TextElideMode.ElideMiddle, int(text.width())
-    )
+    keep_end = badge.look is Look.UNSURE  # its question mark
+    cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+    words = painter.fontMetrics().elidedText(badge.text, cut, int(text.width()))
     painter.drawText(text, Qt.AlignmentFlag.AlignCenter, words)
 
 

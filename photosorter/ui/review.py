@@ -35,10 +35,10 @@ class Review(Page):
         """The albums ticked so far, while the owner names several."""
         self._before: deque[Sorting] = deque(maxlen=STILL_ANSWERS)
         self._still = False
-        self.canvas, self.answers = Canvas(session, thumbnails), AnswerBar(session)
         self.status = squeezable(label(role="faint"))
         self.both = button("", self._both, "answer", name=self.tr("In more than one album"))
         self.both.setIcon(key_icon("B"))
+        self.canvas, self.answers = Canvas(session, thumbnails), AnswerBar(session, self.both)
         self._back = button(self.tr("Back"), self.back, "quiet", glyph="back")
         self._skip = button(self.tr("Skip"), self._advance, "quiet", glyph="next")
         self._skip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -46,7 +46,7 @@ class Review(Page):
             *(label(self.tr("Which album?"), "title"), 6, self.status, None),
             button(self.tr("Export…"), self.exported.emit, "primary"),
         )
-        bar = row(self._back, None, self.answers, self.both, None, self._skip)
+        bar = row(self._back, self.answers, self._skip)
         panel("page", column(header, self.canvas, bar, margin=(18, 14, 16, 14), gap=12), self)
         self.setFocusProxy(self.canvas)
         self.answers.pressed.connect(self.answer)
@@ -162,7 +162,7 @@ class Review(Page):
         self.both.setVisible(len(session.albums) > 1)
         said = set() if shown is None else session.table.marks(shown).yes
         self.answers.show_checked(said if self._picked is None else self._picked)
-        for each in (self.answers, self.both, self._skip):
+        for each in (self.answers, self._skip):
             each.setEnabled(shown is not None)
         self._back.setEnabled(bool(self._seen))
         waiting = self._lane.pending or session.scanning.stage

@@ -64,7 +64,7 @@ class Viewer(Page):
             button(self.tr("Clear"), partial(self.canvas.save, None), "quiet"),
         )
         self._bars = QStackedWidget()
-        self._bars.addWidget(panel("", row(None, self.answers, None)))
+        self._bars.addWidget(panel("", row(self.answers)))
         self._bars.addWidget(panel("", tools))
         earlier, later = (
             button("", partial(self.step, way), "quiet", glyph=glyph, name=name)

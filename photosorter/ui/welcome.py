@@ -1,8 +1,8 @@
 """The first page: somewhere to drop a folder, and the recent ones."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QWidget
@@ -11,6 +11,11 @@ from photosorter.ui import theme
 from photosorter.ui.widgets import button, column, empty, label, panel, readable, row, tip
 
 WIDTH = 540
+
+
+def _from_home(folder: str) -> str:
+    path = Path(folder)
+    return str("~" / path.relative_to(Path.home())) if path.is_relative_to(Path.home()) else folder
 
 
 class Welcome(QWidget):
@@ -44,9 +49,8 @@ class Welcome(QWidget):
         empty(self._recent)
         if recent:
             self._recent.addWidget(panel("", row(label(self.tr("Recent"), "faint"), margin=8)))
-        home = os.path.expanduser("~")
         for folders in recent:
-            text = readable("  +  ".join(each.replace(home, "~", 1) for each in folders))
+            text = readable("  +  ".join(map(_from_home, folders)))
             short = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, WIDTH - 60)
             made = button(f" {short}", partial(self.opened.emit, folders), "row", glyph="folder")
             made.setToolTip(tip(text))

@@ -3,8 +3,10 @@
 import html
 import os
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import QCoreApplication, QLocale, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -67,11 +69,21 @@ def squeezable(widget: QLabel) -> QLabel:
     return widget
 
 
+class _Button(QPushButton):
+    """Enter presses the one with the focus. Qt's `autoDefault` would also press one without it."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str, clicked: Callable[[], object], role: str = "", *, glyph: str = "", name: str = ""
 ) -> QPushButton:
     """`name` is for screen readers and the tool tip, where the text does not say enough."""
-    made = QPushButton(literal(text), autoDefault=False)
+    made = _Button(literal(text), autoDefault=False)
     made.setProperty("role", role)
     made.setAccessibleName(name or text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the photos
@@ -136,6 +148,12 @@ def panel(name: str, layout: QLayout, widget: QWidget | None = None) -> QWidget:
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     widget.setLayout(layout)
     return widget
+
+
+def tab_through(*widgets: QWidget) -> None:
+    """Qt's own order is that in which they were made."""
+    for earlier, later in pairwise(widgets):
+        QWidget.setTabOrder(earlier, later)
 
 
 def empty(layout: QLayout) -> None:

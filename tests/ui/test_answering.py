@@ -3,9 +3,9 @@ import sys
 import pytest
 from PIL import Image
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from photosorter import cli
 from photosorter.ui.dragging import DraggedPhotos
@@ -28,6 +28,18 @@ def test_a_double_click_on_a_chip_answers_once(owner, cats):
     owner.settle()
     assert owner.answers(cats[0]) == ["Cats"]
     assert owner.page() is owner.browser
+
+
+def test_a_tool_tip_keeps_away_from_the_chips(owner, cats):
+    middle, shown = owner.point(cats[0]), []
+    corner = owner.grid.tile(owner.place(cats[0])).adjusted(9, 9, 0, 0).topLeft().toPoint()
+    for point in (middle, corner):
+        resting = QHelpEvent(QEvent.Type.ToolTip, point, owner.grid.mapToGlobal(point))
+        QApplication.sendEvent(owner.grid.viewport(), resting)
+        shown.append(QToolTip.isVisible())
+    QToolTip.hideText()
+    wait(lambda: not QToolTip.isVisible())
+    assert shown == [False, True]
 
 
 def test_keys_and_chips_act_on_the_selection_and_can_be_undone(owner, cats):
@@ -115,6 +127,13 @@ def test_albums_are_added_renamed_deleted_and_brought_back(owner, scenes):
     assert owner.answers(scenes[0]) == []
     owner.key("Ctrl+Z")
     assert owner.answers(scenes[0]) == [name]
+
+
+def test_none_covers_the_albums_that_there_were(owner, scenes):
+    owner.chip(scenes[0], "None")
+    owner.press("New album")
+    owner.type_name("Beaches")
+    assert owner.answers(scenes[0]) == ["Not Cats, Dogs"]
 
 
 def test_a_name_in_use_is_refused_with_a_message(owner):

@@ -106,6 +106,29 @@ def test_the_window_remembers_its_state_and_fits_a_small_screen(owner, folder):
     assert owner.window.minimumSizeHint().height() <= 640
 
 
+def test_many_albums_neither_widen_the_window_nor_hide_a_photo_s_middle(owner, cats):
+    for number in range(7):
+        owner.session.edit(lambda editor, n=number: editor.add_album(f"Holidays in Portugal {n}"))
+    owner.window.resize(1240, 680)
+    owner.settle()
+    owner.click(cats[0])
+    assert (owner.grid.selected().tolist(), owner.answers(cats[0])) == ([owner.row(cats[0])], [])
+    for keys in ("W", "Space", "R"):
+        owner.key(keys)
+    bar = owner.review.answers
+    assert (owner.window.width(), owner.window.height()) == (1240, 680)
+    assert all(bar.rect().contains(each.geometry()) for each in bar.buttons.values())
+
+
+def test_a_recent_folder_is_shortened_only_if_it_is_in_the_home_folder(driver, monkeypatch):
+    driver.open()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, os.path.abspath("/home/me"))
+    backup = os.path.abspath("/home/me too/photos")
+    driver.window.welcome.show_recent([[os.path.abspath("/home/me/photos")], [backup]])
+    assert wait(lambda: driver.buttons(os.path.join("~", "photos")) and driver.buttons(backup))
+
+
 def test_every_control_has_an_accessible_name(taught):
     taught.go("Groups")
     taught.window.edit_preferences()
@@ -138,9 +161,10 @@ def test_the_shortcut_sheet_lists_the_menus_keys(owner):
     }
 
 
-def test_space_presses_a_button_that_has_the_focus(owner):
+@pytest.mark.parametrize("key", ["Space", "Return"])
+def test_a_key_presses_the_button_that_has_the_focus(owner, key):
     (why,) = owner.buttons("Why?")
     why.setFocus()
-    owner.key("Space")
+    owner.key(key)
     assert owner.why.isVisible()
     assert owner.page() is owner.browser
