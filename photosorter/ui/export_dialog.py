@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSettings, QTimer, QUrl
+from PySide6.QtCore import QSettings, Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QProgressBar, QScrollArea, QTabBar, QWidget
 
@@ -31,6 +31,7 @@ from photosorter.ui.widgets import (
     photos,
     readable,
     row,
+    tab_through,
 )
 
 MOST_NOTES = 3
@@ -61,11 +62,13 @@ class ExportDialog(QDialog):
         self._bar.setAccessibleName(self.tr("Progress"))
         self.cancel = button(self.tr("Cancel"), self._cancel)
         self.go = button(self.tr("Export"), self._write, "primary")
+        self.go.setShortcut("Ctrl+Return")
         self.retry = button(self.tr("Try again"), self._begin_when_sorted, "primary")
         self.open_folder = button(self.tr("Open folder"), self._open_folder, "primary")
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(self.form)
         scroll.setFixedWidth(320)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         how = label(self.tr("Least sure first. Click a photo that does not belong."), "faint")
         shown = panel("page", column(self.tabs, row(6, how), self.preview, margin=(10, 4, 0, 0)))
         words = column(self.summary, self.notes, self._bar, gap=3)
@@ -82,6 +85,7 @@ class ExportDialog(QDialog):
     def begin(self, album: int | None, selection: list[int]) -> None:
         self._out, self._chosen = {}, None
         self.form.reset(album, selection)
+        tab_through(self.preview, *self.form.albums.values(), self.form.which)
         self._show_album()
         self.open()
         self._begin_when_sorted()

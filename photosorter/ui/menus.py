@@ -125,6 +125,7 @@ class Menus(QObject):
             (self.tr("Shift+arrows"), self.tr("In Mark subject: brush")),
             ("S  B", self.tr("In Mark subject: subject, background")),
             (self.tr("PgUp  PgDn"), self.tr("In the large view: previous, next")),
+            (self.tr("Ctrl+Enter"), self.tr("In Export: write the albums")),
         ]
         for action in self._window.actions():
             if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 from PIL import Image
+from PySide6.QtWidgets import QApplication
 
 from tests.library.owner import run
 from tests.ui.driver import wait
@@ -111,6 +112,25 @@ def test_a_refused_export_can_be_tried_again(taught, dialog, out, cats):
     taught.press("Try again", dialog)
     taught.press("Export", dialog)
     assert cats[0].name not in exported(out) and cats[1].name in exported(out)
+
+
+def test_tab_follows_the_dialog_s_layout_and_a_key_exports(taught, dialog, out):
+    dialog.activateWindow()
+    wait(dialog.isActiveWindow)
+    dialog.tabs.setFocus()
+    visited = []
+    while QApplication.focusWidget() is not dialog.go and len(visited) < 20:
+        taught.key("Tab")
+        focused = QApplication.focusWidget()
+        visited.append(focused.accessibleName() or focused.text())
+    assert visited == [
+        *("Photos to export", "Cats", "Dogs", "Which photos", "Size", "Crop to subject"),
+        *("Destination", "More options", "Cancel", "Export"),
+    ]
+    dialog.preview.setFocus()
+    taught.key("Ctrl+Return")
+    wait(dialog.open_folder.isVisible)
+    assert exported(out)
 
 
 def test_a_destination_that_cannot_be_used_is_explained(taught, dialog, out):
