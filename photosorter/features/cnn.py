@@ -4,9 +4,9 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from photosorter.features.dinov2 import DEVIATION, MEAN, Floats, grid_for, resized
+from photosorter.features.dinov2 import DEVIATION, MEAN, grid_for, resized
 from photosorter.features.graph import Graph, start
-from photosorter.features.method import Encoder, Method, Vector
+from photosorter.features.method import Encoder, Floats, Method, Vector
 from photosorter.features.weights import Weights
 from photosorter.photos.pixels import Pixels
 

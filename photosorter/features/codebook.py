@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from photosorter.features import words
-from photosorter.features.method import Encoder, Fitting, Method, Vector
-from photosorter.features.words import Floats
+from photosorter.features.method import Encoder, Fitting, Floats, Method, Vector
 from photosorter.photos.pixels import Pixels
 
 if TYPE_CHECKING:

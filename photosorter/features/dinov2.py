@@ -3,17 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
 from photosorter.features.graph import RUNTIME, Graph, start
-from photosorter.features.method import Pixels
+from photosorter.features.method import Floats
+from photosorter.photos.pixels import Pixels
 
 PATCH, WIDTH, HEADS, LAYERS, TRAINED_GRID = 14, 384, 6, 12, 37
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
 # Without VNNI, the processor adds pairs of products in 16 bits: wider weights would overflow.
 WEIGHT_LIMIT = 64
-
-Floats = NDArray[np.float32]
 
 
 def compile_graph(tensors: dict[str, Floats]) -> bytes:

@@ -8,10 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.features.weights import Weights
+from photosorter.photos.pixels import Pixels
 
-Pixels = NDArray[np.uint8]
-"""An upright sRGB picture: (height, width, 3)."""
-
+Floats = NDArray[np.float32]
 Vector = NDArray[Any]
 """One photo, as it is stored: (parts, width). Part 0 describes the whole picture."""
 
@@ -23,7 +22,9 @@ class Encoder:
     encode: Callable[[Pixels], Vector]
     encode_closely: Callable[[Pixels], Vector] | None = None
     """Slower and more exact, and comparable with `encode`: for photos that stay in doubt."""
-    patches: Callable[[Pixels], NDArray[np.float32]] | None = None
+    encode_region: Callable[[Pixels, Vector], Vector] | None = None
+    """Like `encode`, but zoomed in on what one later part of the photo's vector describes."""
+    patches: Callable[[Pixels], Floats] | None = None
     """A descriptor for each cell of a grid that covers the picture: (rows, columns, width)."""
 
 
@@ -55,7 +56,7 @@ class Method:
     parts: int
     load: Callable[[bytes], Encoder]
     weights: Weights | None = None
-    compile: Callable[[dict[str, NDArray[np.float32]]], bytes] | None = None
+    compile: Callable[[dict[str, Floats]], bytes] | None = None
     fitting: Fitting | None = None
     logistic_c: float | None = None
     """If set, `evaluate` by default uses logistic regression with this C, on the raw vectors."""

@@ -1,9 +1,11 @@
 """The default method: DINOv2-small."""
 
 from photosorter.features.dinov2 import Dinov2, compile_graph
-from photosorter.features.method import Encoder, Method
+from photosorter.features.method import Encoder, Method, Vector
 from photosorter.features.pooling import DTYPE, PARTS, pool
 from photosorter.features.weights import Weights
+from photosorter.features.zoom import zoomed
+from photosorter.photos.pixels import Pixels
 
 # Time grows with the number of patches, and so does what can be seen of a small pet.
 FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 256, 432
@@ -11,8 +13,16 @@ FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 256, 432
 
 def load(compiled: bytes) -> Encoder:
     network = Dinov2(compiled)
+
+    def encode(pixels: Pixels) -> Vector:
+        return pool(*network.tokens(pixels, FIRST_LOOK))
+
+    def encode_region(pixels: Pixels, region: Vector) -> Vector:
+        return encode(zoomed(pixels, network.tokens(pixels, FIRST_LOOK)[1], region))
+
     return Encoder(
-        encode=lambda pixels: pool(*network.tokens(pixels, FIRST_LOOK)),
+        encode=encode,
+        encode_region=encode_region,
         encode_closely=lambda pixels: pool(*network.tokens(pixels, CLOSER_LOOK)),
         patches=lambda pixels: network.tokens(pixels, OUTLINE)[1],
     )

@@ -1,16 +1,13 @@
 """From the network's tokens to the few numbers that are kept for a photo."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from photosorter.features.method import Vector
+from photosorter.features.method import Floats, Vector
 
 REGIONS = 4
 DTYPE, PARTS = "int8", 1 + REGIONS
 # Lower spends the regions on the main subject; higher leaves more for the rest of the picture.
 ATTENTION_SPREAD = 0.15
-
-Floats = NDArray[np.float32]
 
 
 def pool(whole: Floats, patches: Floats) -> Vector:

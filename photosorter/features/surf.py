@@ -7,8 +7,7 @@ import numpy as np
 
 from photosorter.errors import PhotoSorterError
 from photosorter.features import words
-from photosorter.features.method import Encoder, Fitting, Method, Vector
-from photosorter.features.words import Floats
+from photosorter.features.method import Encoder, Fitting, Floats, Method, Vector
 from photosorter.message import Message
 from photosorter.photos.pixels import Pixels
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from photosorter.features.method import Floats
 
 
 def some(descriptors: NDArray[Any], most: int) -> Floats:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from photosorter.learn.chance import sigmoid
 from photosorter.learn.lesson import Lesson
-from photosorter.learn.vectors import Floats, unit
+from photosorter.learn.space import NEIGHBOURS
+from photosorter.learn.vectors import Floats, nearest, unit
 
 FOLDS = 5
 # The ratio between the sizes that are tried, and the ridge for each member of a group. A higher
@@ -20,19 +21,18 @@ STEP, RIDGE = 1.35, 0.1
 # Widths of a group's edge, as shares of the distance from its members' scores to the others':
 # for membership, and for counting the photos that crowd the edge.
 EDGE, CROWD = 0.035, 0.06
-# A group with this share of its photos on its edge is neither favoured nor held back.
-USUAL_CROWDING = 0.2
+# A group with this share of its photos on its edge is neither favoured nor held back; and how
+# much a cleaner or a more crowded edge counts, against the answers.
+USUAL_CROWDING, GAP_WEIGHT = 0.2, 6.5
 # A cleaner edge than this earns no more, or "all but the cats" would win on the cats' gap.
 CLEAN = 0.1
 # How fast likeness to an answer fades, and how loosely the answer is fitted.
-REACH, SLACK = 0.5, 0.1
-# As for groups, but for the cut of a neighbourhood. A heavier gap finds the whole of one animal
-# among strangers, and widens a breed towards its species.
-CUT_GAP, CUT_CROWD, USUAL_CUT_CROWDING, CLEAN_CUT = 2.0, 0.08, 0.4, 0.04
-# Higher plays down what many photos share, which parts look-alikes but magnifies noise.
-WHITENING = 30
-# The photos nearest to the examples are each averaged with a few neighbours, against noise.
-SMOOTHED, NEIGHBOURS = 300, 5
+REACH, SLACK = 0.2, 0.05
+# How many of the photos nearest to the examples are blended, how far along chains of neighbours,
+# and how fast a link weakens. More blending finds an animal's other poses, and then its cousins.
+NEAR, BLEND, LINK = 400, 0.75, 0.3
+# In height: the width of a neighbourhood's edge, and how far its cut may lie from the likely one.
+CUT_EDGE, CUT_SPREAD = 0.08, 0.1
 
 
 @dataclass(frozen=True)
@@ -45,33 +45,35 @@ class Candidates:
     """(candidates,): how plausible each is before it is tested, as a logarithm."""
 
 
-def neighbourhoods(
-    lesson: Lesson, signs: Floats, likely_cut: float, *, seek_gap: bool
-) -> Candidates:
-    """Kernel regression from no (0) to yes (1), cut at several heights.
-
-    The widest gap is usually around the whole species, so one particular pet must not seek it.
-    """
-    known, yes = np.flatnonzero(signs), signs > 0
-    shares = lesson.energies / lesson.energies.sum()
-    points = unit(lesson.basis / np.sqrt(1 + WHITENING * shares))
-    if len(points) > NEIGHBOURS + 1:
-        near = np.argsort(-(points @ points[yes].mean(axis=0)))[:SMOOTHED]
-        alike = points[near] @ points[near].T
-        np.fill_diagonal(alike, -1)
-        links = (alike >= np.sort(alike)[:, -NEIGHBOURS, None]) * np.exp(alike / REACH)
-        points[near] = unit(points[near] + links @ points[near] / links.sum(axis=1, keepdims=True))
+def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidates:
+    """Kernel regression from no (0) to yes (1), cut at several heights."""
+    nearness = lesson.points @ lesson.points[signs > 0].mean(axis=0)
+    rows = np.argsort(-nearness - 2 * np.abs(signs))[: NEAR + np.count_nonzero(signs)]
+    points, known, yes = _blended(lesson.points[rows]), np.flatnonzero(signs[rows]), signs[rows] > 0
     kernel = np.exp((points @ points[known].T - 1) / REACH)
     inverse = np.linalg.inv(kernel[known] + SLACK * np.eye(len(known), dtype=np.float32))
     weights = inverse @ yes[known]
-    heights = kernel @ weights
-    heights[known] = yes[known] - weights / inverse.diagonal()
-    cuts = np.linspace(0.25, 0.95, 15, dtype=np.float32)
-    inside = sigmoid((heights - cuts[:, None]) / 0.05)
-    on_edge = _bell((heights - cuts[:, None]) / CUT_CROWD) @ (lesson.counts * (signs == 0))
-    crowding = (on_edge + 0.5) / np.maximum(inside @ lesson.counts, 1)
-    gap = seek_gap * CUT_GAP * np.log(USUAL_CUT_CROWDING / np.maximum(crowding, CLEAN_CUT))
-    return Candidates(inside, inside, gap - np.square((cuts - likely_cut) / 0.15) / 2)
+    heights = np.zeros_like(signs)
+    heights[rows] = kernel @ weights
+    heights[rows[known]] = yes[known] - weights / inverse.diagonal()
+    cuts = np.linspace(0.2, 0.95, 16, dtype=np.float32)
+    inside = sigmoid((heights - cuts[:, None]) / CUT_EDGE)
+    merit = -np.square((cuts - likely_cut) / CUT_SPREAD, dtype=np.float32) / 2
+    return Candidates(inside, inside, merit)
+
+
+def _blended(points: Floats) -> Floats:
+    """Each point averaged along chains of neighbours, so that a cluster draws together."""
+    if len(points) < 4:
+        return points
+    others, alike = nearest(points, min(NEIGHBOURS, len(points) // 4))
+    links = np.zeros((len(points), len(points)), np.float32)
+    np.put_along_axis(links, others, np.exp(alike / LINK), axis=1)
+    links = links + links.T
+    scale = links.sum(axis=1) ** -0.5
+    links *= -BLEND * scale * scale[:, None]
+    np.fill_diagonal(links, 1)
+    return unit(np.linalg.solve(links, points))
 
 
 def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
@@ -117,9 +119,8 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     crowding = (on_edge + 1) / np.maximum(size * (1 - size / lesson.counts.sum()), 0.5)
     chances = sigmoid(margins / EDGE)
     held_out = chances[:, hidden_in, np.arange(total)]
-    return Candidates(
-        chances.mean(axis=1), held_out, np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN))
-    )
+    merit = GAP_WEIGHT * np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN))
+    return Candidates(chances.mean(axis=1), held_out, merit)
 
 
 def _bell(distances: Floats) -> Floats:

@@ -12,7 +12,9 @@ from photosorter.learn.vectors import Floats, Rows
 CANDIDATES, MOST_ANSWERED = 600, 2000
 # How far from even odds, in score, doubt halves. Doubt about a photo that would be exported counts
 # for more, as a stray is worse than a miss.
-HALF_DOUBT, STRAY = 0.17, 4.0
+HALF_DOUBT, STRAY = 0.17, 10.0
+# In an album larger than this, one mistake matters less, and so does doubt.
+SMALL_ALBUM = 80
 
 
 def questions(
@@ -63,6 +65,7 @@ def _doubt(
     taught = (answers[answered] == Answer.YES).any(axis=0)
     margins = guesses.scores[free].T[taught] - 0.5
     doubt = (1 + (STRAY - 1) * (margins > 0)) / (1 + np.square(margins / HALF_DOUBT)) ** 2
+    doubt /= np.maximum((margins > 0).sum(axis=1, keepdims=True) / SMALL_ALBUM, 1)
     about = (answers[answered] == Answer.YES) | (guesses.scores[answered] > 0.25)
     asked = about.sum(axis=0)[taught]
     if not (len(taught) and taught.all()):

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.breadth import REVIEWED, between, breadth_of
+from photosorter.learn.breadth import between, breadth_of
 from photosorter.learn.chance import error_rates, posterior, sigmoid
 from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Space
-from photosorter.learn.vectors import Floats, Rows
+from photosorter.learn.vectors import Floats, Rows, unit
 
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
 ANSWERED, IMPLIED, GUESSED = 4.0, 3.0, 0.5
@@ -23,7 +23,10 @@ FINE_GUESSED = 3.0
 # How far below even odds a broad album takes in more photos. Higher also takes in wolves.
 WELCOME = 0.3
 # In log odds: once review has shown the album's edge, what was only welcomed has to earn its place.
-WARINESS = 0.7
+WARINESS, REVIEWED = 0.7, 25
+# A line cannot follow a cluster's outline, so for the photos that a fine album learned from, this
+# share of the score is the neighbourhoods' own.
+DIRECT = 0.6
 # What is believed of the slope from scores to log odds, before the answers test it.
 LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
 # From this many answers, the test of the slope alone keeps weak features honest.
@@ -39,10 +42,14 @@ class Rule:
     whole: Floats
     region: Floats
     bias: float
+    typical: Floats
+    """The direction of the average region of its photos."""
+    fineness: float
     rows: Rows
     """The photos that it learned from."""
     corrections: Floats
-    """For each of `rows`, what takes the pull of its own label out of its score."""
+    """For each of `rows`, what takes the pull of its own label out of its score, and puts in
+    what its neighbours say."""
 
 
 def log_odds(rules: list[Rule], points: Floats, regions: Floats) -> Floats:
@@ -82,12 +89,17 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     slope = _slope(left_out[known], lesson.answers[known])
     slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
     wariness = between(WARINESS, 0, breadth.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
+    odds = slope * left_out - wariness
+    voted = 1 + 4 * np.arctanh(0.998 * (2 * breadth.chances - 1))  # twice the log odds, bounded
+    odds += DIRECT * breadth.fineness * breadth.trust * ~known * (voted - odds)
     return Rule(
         whole=slope * solution[:width],
         region=slope * gain * solution[width:-1],
         bias=slope * INTERCEPT * float(solution[-1]) - wariness,
+        typical=unit(targets @ typical),
+        fineness=breadth.fineness,
         rows=lesson.rows,
-        corrections=np.asarray(slope * (left_out - features @ solution), np.float32),
+        corrections=np.asarray(odds + wariness - slope * (features @ solution), np.float32),
     )
 
 

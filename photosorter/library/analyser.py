@@ -61,9 +61,8 @@ class Analyser:
         self._encoder: Encoder | None = None
         self._loading = threading.Lock()
 
-    @property
-    def closer_key(self) -> str:
-        return f"{self.key}-closer"
+    def closer_key(self, part: int) -> str:
+        return f"{self.key}-closer-{part}"
 
     @property
     def recalled_key(self) -> str:

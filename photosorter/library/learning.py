@@ -1,4 +1,4 @@
-"""Running the learner on the table: its vectors, its closer looks and its questions."""
+"""Running the learner on the table: its vectors, its guesses and its questions."""
 
 import threading
 import time
@@ -10,19 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
+from photosorter.learn.closer import Look
 from photosorter.learn.guess import guess
 from photosorter.learn.questions import questions
 from photosorter.learn.slips import slips
 from photosorter.learn.space import Space, prepare
 from photosorter.library.analyser import Analyser
+from photosorter.library.looks import Looks
 from photosorter.library.pictures import Pictures
 from photosorter.library.pool import Pool
-from photosorter.library.progress import Progress, Stage
+from photosorter.library.progress import Progress
 from photosorter.library.sorting import Learned, Matrix, answers_of
-from photosorter.library.stored import Missing, StoredVectors, fetch
+from photosorter.library.stored import Missing, StoredVectors
 from photosorter.library.table import PhotoTable, Rows
-from photosorter.photos.jpeg import from_jpeg
-from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.records import Album
 
@@ -48,15 +48,14 @@ class Learner:
         self, table: PhotoTable, cache: Cache, analyser: Analyser, pictures: Pictures, pool: Pool
     ) -> None:
         self._table, self._cache, self._analyser = table, cache, analyser
-        self._pictures, self._pool = pictures, pool
+        self.looks = Looks(table, cache, analyser, pictures, pool)
         self._lock = threading.RLock()
         self._loaded: Loaded | None = None
         self._space: Space | None = None
         self._fresh_until = 0.0
-        self._closer: dict[int, NDArray[Any] | None] = {}
         self.learned: Learned | None = None
-        self.wanted: list[int] = []
-        """Rows that the last guess would have liked a closer look at."""
+        self.wanted: list[Look] = []
+        """Closer looks that the last guess would have liked."""
 
     def loaded(self, *, hurry: bool = False) -> Loaded:
         """In a `hurry`, photos analysed in the last moments may be missing."""
@@ -71,14 +70,14 @@ class Learner:
             loaded, space = self._prepared(hurry)
             self.wanted = []
 
-            def closer(indices: Rows) -> Mapping[int, NDArray[Any]]:
-                rows = loaded.rows[indices].tolist()
-                self.wanted = self._recall_closer(rows)
+            def closer(looks: list[Look]) -> Mapping[Look, NDArray[Any]]:
+                in_table = [Look(int(loaded.rows[index]), part) for index, part in looks]
+                self.wanted = self.looks.recall(in_table)
                 if progress:
-                    self.look_closer(self.wanted, progress)
+                    self.looks.take(self.wanted, progress)
                     self.wanted = []
-                seen = zip(indices.tolist(), map(self._closer.get, rows), strict=True)
-                return {index: vector for index, vector in seen if vector is not None}
+                seen = zip(looks, map(self.looks.seen, in_table), strict=True)
+                return {look: vector for look, vector in seen if vector is not None}
 
             guesses = guess(
                 space,
@@ -88,23 +87,6 @@ class Learner:
             )
             self.learned = Learned(loaded.rows, tuple(album.id for album in albums), guesses)
             return self.learned
-
-    def look_closer(self, rows: Sequence[int], progress: Progress) -> None:
-        def look(row: int) -> None:
-            jpeg, digest = self._pictures.stored(row), self._table.digests[row]
-            encode = self._analyser.encoder().encode_closely
-            try:
-                vector = encode(from_jpeg(jpeg)) if jpeg and encode else None
-            except Unreadable:  # a damaged thumbnail: the first look stands
-                vector = None
-            if digest and vector is not None:
-                self._cache.save_vector(self._analyser.closer_key, digest, vector.tobytes())
-            self._closer[row] = vector
-
-        if rows:
-            self._analyser.encoder(progress)
-        for done, _ in enumerate(self._pool.imap(look, rows), 1):
-            progress(Stage.LOOKING_CLOSER, done, len(rows))
 
     def questions(
         self, albums: Sequence[Album], count: int, passed_over: Collection[int] = ()
@@ -171,10 +153,3 @@ class Learner:
             else:
                 self._loaded = Loaded(key, stored.rows, stored.wholes)
                 return self._loaded, result
-
-    def _recall_closer(self, rows: list[int]) -> list[int]:
-        """Fetch the closer looks that the cache has, and return the rows that have none."""
-        unknown = [row for row in rows if row not in self._closer]
-        found = fetch(self._table, self._cache, self._analyser.closer_key, unknown)
-        self._closer.update((row, self._analyser.unpack(each)) for row, each in found.items())
-        return [row for row in unknown if row not in found]

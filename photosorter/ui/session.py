@@ -171,7 +171,7 @@ class Session(QObject):
         if not self._bursts.pending:
             self._bursts.run(self.library.likeness.find_bursts, self._announce_bursts)
         if learner.wanted:
-            look = partial(learner.look_closer, learner.wanted[:CLOSER_ROUND])
+            look = partial(learner.looks.take, learner.wanted[:CLOSER_ROUND])
             self._closer.latest(lambda: look(self._closer.progress()), lambda _: self.relearn())
         else:
             self._slips.latest(partial(learner.slips, self.albums), self._show_slips)

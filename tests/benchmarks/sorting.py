@@ -67,11 +67,17 @@ class Photos:
             return [f"{kind}/{n}" for n in range(COLLAGES[kind][0])]
         return [f"{kind}/{path.name}" for path in sorted((self.folder / kind).iterdir())]
 
-    def vector(self, name, closely=False):
-        key = f"{'closer' if closely else 'first'}:{name}"
+    def vector(self, name, part=None):
+        """The first look, or the closer look at a part."""
+        key = f"{'first' if part is None else part}:{name}"
         if key not in self.vectors:
-            encode = self.encoder.encode_closely if closely else self.encoder.encode
-            self.vectors[key] = encode(np.asarray(self.picture(name)))
+            encoder, pixels = self.encoder, np.asarray(self.picture(name))
+            if part is None:
+                self.vectors[key] = encoder.encode(pixels)
+            elif part == 0:
+                self.vectors[key] = encoder.encode_closely(pixels)
+            else:
+                self.vectors[key] = encoder.encode_region(pixels, self.vector(name)[part])
         return self.vectors[key]
 
     def picture(self, name):
@@ -136,8 +142,8 @@ def play(photos, case, seed):
         answer(answers, ~truth, np.flatnonzero(kinds == albums[1])[-1:])
     scored = ~answers.any(axis=1)
 
-    def closer(rows):
-        return {row: photos.vector(names[row], closely=True) for row in rows}
+    def closer(looks):
+        return {look: photos.vector(names[look.row], look.part) for look in looks}
 
     def result(guesses):
         given = np.where(answers == Answer.NONE, guesses.verdicts() == Verdict.IN, answers > 0)

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photosorter.learn.answers import Answer, Verdict
+from photosorter.learn.closer import Look
 from photosorter.learn.guess import cuts, guess
 from photosorter.learn.questions import questions
 from photosorter.learn.slips import slips
@@ -128,9 +129,9 @@ def test_a_closer_look_is_within_budget_and_changes_only_the_photos_asked_for():
     vectors, names = folder(cat=100, clutter=200)
     space, answers, calls = prepare(vectors), clicked(names, "cat"), []
 
-    def all_are_cats(rows):
-        calls.append(rows)
-        return dict.fromkeys(range(len(names)), direction("cat")[None])
+    def all_are_cats(looks):
+        calls.append([look.row for look in looks])
+        return {Look(row, 0): direction("cat")[None] for row in range(len(names))}
 
     first = guess(space, answers).scores
     changed = guess(space, answers, closer=all_are_cats).scores - first
@@ -138,7 +139,7 @@ def test_a_closer_look_is_within_budget_and_changes_only_the_photos_asked_for():
     assert 0 < len(wanted) <= 30
     assert set(np.flatnonzero(changed)) == set(wanted)
     assert (changed[wanted] > 0).all()
-    assert np.array_equal(guess(space, answers, closer=lambda rows: {}).scores, first)
+    assert np.array_equal(guess(space, answers, closer=lambda looks: {}).scores, first)
 
 
 @given(
@@ -156,7 +157,7 @@ def test_any_small_input_gives_the_same_valid_result(photos, albums, parts, leve
     answers[chance.random(photos) > answered] = Answer.NONE
     space = prepare(vectors)
     guesses, again = (
-        guess(each, answers, closer=lambda rows: dict(enumerate(vectors)))
+        guess(each, answers, closer=lambda looks: {at: vectors[at.row] for at in looks})
         for each in (space, prepare(vectors))
     )
     assert guesses.scores.dtype == np.float32

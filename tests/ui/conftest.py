@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from photosorter.learn.closer import Look
 from photosorter.library.core import Library
 from photosorter.library.progress import quietly
 from tests import drawn
@@ -22,7 +23,8 @@ def analysed(tmp_path_factory):
         patch.setenv("PHOTOSORTER_CONFIG", str(home / "config"))
         with Library(home / "photos", catalogue=home / "catalogue.db") as library:
             library.scan()
-            library.learner.look_closer(library.table.to_learn_from().tolist(), quietly)
+            rows = library.table.to_learn_from().tolist()
+            library.learner.looks.take([Look(row, 0) for row in rows], quietly)
     return home, made
 
 
