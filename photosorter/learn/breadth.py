@@ -16,17 +16,17 @@ from photosorter.learn.vectors import Floats, Rows, unit
 MOST_TESTED = 100
 # Where the examples' likeness to each other, plus a bonus for rivals, turns from what a kind of
 # thing shows to what a breed or an individual shows; and the width of the turn.
-FINE, FINE_TURN = 0.565, 0.12
+FINE, FINE_TURN = 0.58, 0.12
 # The bonus when others of the examples' kind were refused, and the share of it that is assumed.
-RIVAL_WEIGHT, LEAST_RIVAL = 0.23, 0.3
+RIVAL_WEIGHT, LEAST_RIVAL = 0.28, 0.3
 # A higher cut takes in fewer look-alikes, and misses more of the album.
-LIKELY_CUT, PARTICULAR_CUT = 0.78, 0.85
+LIKELY_CUT, PARTICULAR_CUT = 0.76, 0.85
 # Only about this many examples are a free choice from the album. Later ones come from its edge.
 FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
-LUCKY = 20
+LUCKY = 100
 # Lacking a gap counts against trust by no more than this: a dozen photos cannot show one.
 LEAST_MERIT = -3.0
 
@@ -74,8 +74,8 @@ def _vote(candidates: Candidates, lesson: Lesson, signs: Floats) -> tuple[Floats
     fit += _evidence(refused, errors, MOST_TESTED)
     belief = posterior(TEMPER * (candidates.merit + fit))
     skill = _skill(found / share) + _skill(refused / (1 - share))
-    luck = np.log(np.float32(len(signs) / LUCKY))
-    trust = sigmoid(belief @ (np.maximum(candidates.merit, LEAST_MERIT) + skill) - luck)
+    support = np.logaddexp.reduce(np.maximum(candidates.merit, LEAST_MERIT) + skill)
+    trust = sigmoid(support - np.log(np.float32(len(skill) * len(signs) / LUCKY)))
     return belief @ inside, float(trust)
 
 

@@ -63,7 +63,7 @@ def look_closer(
     change -= log_odds(rules, space.points[rows], space.regions[:, rows])
     # A zoom says nothing about an album whose best region lies elsewhere.
     in_view = 1 + likeness[:, rows].argmax(axis=0) == parts[:, None]
-    of_zoom = in_view * np.maximum(change, ZOOM_LOSS * change)
+    of_zoom = in_view * np.maximum(change, ZOOM_LOSS * broad * change)
     odds[rows] += np.where(parts[:, None] > 0, of_zoom, SHARPER * broad * change)
 
 

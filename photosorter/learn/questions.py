@@ -12,7 +12,7 @@ from photosorter.learn.vectors import Floats, Rows
 CANDIDATES, MOST_ANSWERED = 600, 2000
 # How far from even odds, in score, doubt halves. Doubt about a photo that would be exported counts
 # for more, as a stray is worse than a miss.
-HALF_DOUBT, STRAY = 0.17, 10.0
+HALF_DOUBT, STRAY = 0.17, 4.0
 # In an album larger than this, one mistake matters less, and so does doubt.
 SMALL_ALBUM = 80
 

@@ -27,6 +27,8 @@ WARINESS, REVIEWED = 0.7, 25
 # A line cannot follow a cluster's outline, so for the photos that a fine album learned from, this
 # share of the score is the neighbourhoods' own.
 DIRECT = 0.6
+# In log odds. Neighbours can outvote an unusual pose, but not so far that review never asks of it.
+ODD_ONE = -3.0
 # What is believed of the slope from scores to log odds, before the answers test it.
 LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
 # From this many answers, the test of the slope alone keeps weak features honest.
@@ -91,6 +93,7 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     wariness = between(WARINESS, 0, breadth.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
     odds = slope * left_out - wariness
     voted = 1 + 4 * np.arctanh(0.998 * (2 * breadth.chances - 1))  # twice the log odds, bounded
+    voted = np.maximum(voted, np.minimum(odds, ODD_ONE))
     odds += DIRECT * breadth.fineness * breadth.trust * ~known * (voted - odds)
     return Rule(
         whole=slope * solution[:width],
