@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from photosorter.learn.candidates import Candidates, natural_groups, neighbourhoods
-from photosorter.learn.chance import SLIP, error_rates, posterior, sigmoid
+from photosorter.learn.chance import FREE_CLICKS, SLIP, error_rates, freedom, posterior, sigmoid
 from photosorter.learn.lesson import Lesson
 from photosorter.learn.vectors import Floats, Rows, unit
 
@@ -19,10 +19,6 @@ MOST_TESTED = 100
 FINE, FINE_TURN = 0.58, 0.12
 # The bonus when others of the examples' kind were refused, and the share of it that is assumed.
 RIVAL_WEIGHT, LEAST_RIVAL = 0.28, 0.3
-# A higher cut takes in fewer look-alikes, and misses more of the album.
-LIKELY_CUT, PARTICULAR_CUT = 0.76, 0.85
-# Only about this many examples are a free choice from the album. Later ones come from its edge.
-FREE_CLICKS = 5
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
@@ -41,10 +37,6 @@ class Breadth:
     """The chance that the features can see this album at all."""
 
 
-def between(broad: float, fine: float, fineness: float) -> float:
-    return broad + (fine - broad) * fineness
-
-
 def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     signs = np.zeros(len(lesson.rows), np.float32)
     yes, no = (np.flatnonzero(sign * lesson.answers > 0)[:MOST_TESTED] for sign in (1, -1))
@@ -54,8 +46,7 @@ def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
     if fineness < 1:
         votes.append((1 - fineness, *_vote(natural_groups(lesson, signs), lesson, signs)))
     if fineness > 0:
-        cut = PARTICULAR_CUT if particular else LIKELY_CUT
-        votes.append((fineness, *_vote(neighbourhoods(lesson, signs, cut), lesson, signs)))
+        votes.append((fineness, *_vote(neighbourhoods(lesson, signs, particular), lesson, signs)))
     shares, chances, trusts = (np.array(part, np.float32) for part in zip(*votes, strict=True))
     return Breadth(shares @ chances, fineness, float(shares @ trusts))
 
@@ -69,8 +60,7 @@ def _vote(candidates: Candidates, lesson: Lesson, signs: Floats) -> tuple[Floats
     refused, errors = 1 - candidates.held_out[:, no], error_rates(lesson.answers[no])
     # The smaller an album, the more it says that a freely chosen example falls in it. Review picks
     # examples from one hard corner, and the album must not shrink to that corner.
-    freedom = min(FREE_CLICKS / len(yes), 1) ** 2
-    fit = _evidence(found / share**freedom, SLIP, 2 * FREE_CLICKS)
+    fit = _evidence(found / share ** freedom(len(yes)), SLIP, 2 * FREE_CLICKS)
     fit += _evidence(refused, errors, MOST_TESTED)
     belief = posterior(TEMPER * (candidates.merit + fit))
     skill = _skill(found / share) + _skill(refused / (1 - share))

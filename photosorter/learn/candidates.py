@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.chance import sigmoid
+from photosorter.learn.chance import between, freedom, sigmoid
 from photosorter.learn.lesson import Lesson
-from photosorter.learn.space import NEIGHBOURS
-from photosorter.learn.vectors import Floats, nearest, unit
+from photosorter.learn.neighbours import blended, stretch
+from photosorter.learn.vectors import Floats, unit
 
 FOLDS = 5
 # The ratio between the sizes that are tried, and the ridge for each member of a group. A higher
@@ -28,9 +28,12 @@ USUAL_CROWDING, GAP_WEIGHT = 0.2, 6.5
 CLEAN = 0.1
 # How fast likeness to an answer fades, and how loosely the answer is fitted.
 REACH, SLACK = 0.2, 0.05
-# How many of the photos nearest to the examples are blended, how far along chains of neighbours,
-# and how fast a link weakens. More blending finds an animal's other poses, and then its cousins.
-NEAR, BLEND, LINK = 400, 0.75, 0.3
+# How many of the photos nearest to the examples are looked at, and how much of what they all share
+# is set aside first.
+NEAR, SHARED = 400, 0.7
+# The likely cut, as a height and as a share of the examples' heights. Higher takes in fewer
+# look-alikes, and misses more of the album.
+LIKELY_CUT, BELOW_EXAMPLES = 0.78, 0.83
 # In height: the width of a neighbourhood's edge, and how far its cut may lie from the likely one.
 CUT_EDGE, CUT_SPREAD = 0.08, 0.1
 
@@ -45,35 +48,29 @@ class Candidates:
     """(candidates,): how plausible each is before it is tested, as a logarithm."""
 
 
-def neighbourhoods(lesson: Lesson, signs: Floats, likely_cut: float) -> Candidates:
+def neighbourhoods(lesson: Lesson, signs: Floats, particular: bool) -> Candidates:
     """Kernel regression from no (0) to yes (1), cut at several heights."""
     nearness = lesson.points @ lesson.points[signs > 0].mean(axis=0)
     rows = np.argsort(-nearness - 2 * np.abs(signs))[: NEAR + np.count_nonzero(signs)]
-    points, known, yes = _blended(lesson.points[rows]), np.flatnonzero(signs[rows]), signs[rows] > 0
+    points = unit(lesson.points[rows] - SHARED * lesson.points[rows].mean(axis=0))
+    points = blended(unit(points @ stretch(points)))
+    known, yes = np.flatnonzero(signs[rows]), signs[rows] > 0
     kernel = np.exp((points @ points[known].T - 1) / REACH)
     inverse = np.linalg.inv(kernel[known] + SLACK * np.eye(len(known), dtype=np.float32))
     weights = inverse @ yes[known]
     heights = np.zeros_like(signs)
     heights[rows] = kernel @ weights
     heights[rows[known]] = yes[known] - weights / inverse.diagonal()
+
+    likely = LIKELY_CUT
+    if yes.sum() > 2 and not particular:
+        # Freely chosen examples, each held out, show how high the album's other photos lie.
+        shown = BELOW_EXAMPLES * float(np.median(heights[signs > 0]))
+        likely = between(LIKELY_CUT, shown, freedom(yes.sum()))
     cuts = np.linspace(0.2, 0.95, 16, dtype=np.float32)
     inside = sigmoid((heights - cuts[:, None]) / CUT_EDGE)
-    merit = -np.square((cuts - likely_cut) / CUT_SPREAD, dtype=np.float32) / 2
-    return Candidates(inside, inside, merit)
-
-
-def _blended(points: Floats) -> Floats:
-    """Each point averaged along chains of neighbours, so that a cluster draws together."""
-    if len(points) < 4:
-        return points
-    others, alike = nearest(points, min(NEIGHBOURS, len(points) // 4))
-    links = np.zeros((len(points), len(points)), np.float32)
-    np.put_along_axis(links, others, np.exp(alike / LINK), axis=1)
-    links = links + links.T
-    scale = links.sum(axis=1) ** -0.5
-    links *= -BLEND * scale * scale[:, None]
-    np.fill_diagonal(links, 1)
-    return unit(np.linalg.solve(links, points))
+    merit = -np.square((cuts - likely) / CUT_SPREAD) / 2
+    return Candidates(inside, inside, np.asarray(merit, np.float32))
 
 
 def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:

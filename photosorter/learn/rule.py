@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.breadth import between, breadth_of
-from photosorter.learn.chance import error_rates, posterior, sigmoid
+from photosorter.learn.breadth import breadth_of
+from photosorter.learn.chance import between, error_rates, posterior, sigmoid
 from photosorter.learn.lesson import lesson_for
 from photosorter.learn.space import Space
 from photosorter.learn.vectors import Floats, Rows, unit

@@ -7,7 +7,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.vectors import Floats, Rows, nearest, unit
+from photosorter.learn.neighbours import stretch
+from photosorter.learn.vectors import Floats, Rows, unit
 
 # More directions keep finer differences, and cost memory and time on every click.
 WIDTH, REGION_WIDTH = 256, 96
@@ -15,9 +16,6 @@ WIDTH, REGION_WIDTH = 256, 96
 REGION_SHARE = 0.7
 # Lower joins more of a burst, and begins to join different shots of one pet.
 SAME_SHOT = 0.95
-# Neighbours mostly show the same thing. A lower floor plays down more of what they differ in, which
-# parts look-alikes better but magnifies noise.
-NEIGHBOURS, FLOOR = 10, 0.3
 SAMPLE, CHUNK = 2000, 1024
 
 
@@ -74,24 +72,11 @@ def prepare(vectors: Sliceable) -> Space:
         rows = slice(start, start + CHUNK)
         points[rows], regions[:, rows] = _project(vectors[rows], (for_points, for_regions))
     shots = _shots(points)
-    stretch = _stretch(points[np.unique(shots[:SAMPLE])])
+    matrix = stretch(points[np.unique(shots[:SAMPLE])])
     for part in np.split(points, range(CHUNK, len(points), CHUNK)):
-        part[:] = unit(part @ stretch)
-    for_points = Projection(for_points.centre, for_points.axes @ stretch)
+        part[:] = unit(part @ matrix)
+    for_points = Projection(for_points.centre, for_points.axes @ matrix)
     return Space(points, regions, shots, (for_points, for_regions))
-
-
-def _stretch(sample: Floats) -> Floats:
-    """A matrix that shrinks the ways in which neighbours differ: pose, light and background."""
-    stretch = np.eye(sample.shape[1], dtype=np.float32)
-    count = min(NEIGHBOURS, len(sample) // 4)
-    # Few photos show those ways less reliably.
-    floor = FLOOR + sample.shape[1] / max(len(sample), 1)
-    for _ in range(3 if count else 0):
-        apart = sample - sample[nearest(unit(sample @ stretch), count)[0]].mean(axis=1)
-        energies, axes = np.linalg.eigh(apart.T @ apart)
-        stretch = axes / np.sqrt(energies / max(energies.mean(), 1e-6) + floor)
-    return stretch
 
 
 def _split(vectors: NDArray[Any]) -> tuple[Floats, Floats]:

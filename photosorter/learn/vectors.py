@@ -21,14 +21,6 @@ def unit(vectors: Vectors) -> Floats:
     return rows
 
 
-def nearest(points: Floats, count: int) -> tuple[Rows, Floats]:
-    """Each row's `count` nearest other rows, and how alike they are. It compares all pairs."""
-    alike = points @ points.T
-    np.fill_diagonal(alike, -np.inf)
-    rows = np.argpartition(alike, -count, axis=1)[:, -count:]
-    return rows, np.take_along_axis(alike, rows, axis=1)
-
-
 def chunks(vectors: Vectors) -> list[Vectors]:
     """Views of consecutive rows: at least one, so that results can always be concatenated."""
     return np.split(vectors, range(CHUNK, len(vectors), CHUNK))
