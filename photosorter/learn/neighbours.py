@@ -37,9 +37,8 @@ def blended(points: Floats) -> Floats:
     np.put_along_axis(links, others, np.exp(alike / LINK), axis=1)
     links = links + links.T
     scale = links.sum(axis=1) ** -0.5
-    return unit(
-        np.linalg.solve(np.eye(len(points)) - BLEND * scale * links * scale[:, None], points)
-    )
+    links *= scale * scale[:, None]
+    return unit(np.linalg.solve(np.eye(len(points), dtype=np.float32) - BLEND * links, points))
 
 
 def _nearest(points: Floats) -> tuple[Rows, Floats]:
