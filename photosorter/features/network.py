@@ -8,7 +8,7 @@ from photosorter.features.zoom import zoomed
 from photosorter.photos.pixels import Pixels
 
 # Time grows with the number of patches, and so does what can be seen of a small pet.
-FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 256, 432
+FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 196, 432
 
 
 def load(compiled: bytes) -> Encoder:
@@ -23,7 +23,8 @@ def load(compiled: bytes) -> Encoder:
     return Encoder(
         encode=encode,
         encode_region=encode_region,
-        encode_closely=lambda pixels: pool(*network.tokens(pixels, CLOSER_LOOK)),
+        # Mirrored, so that its errors have less in common with the first look's.
+        encode_closely=lambda pixels: pool(*network.tokens(pixels[:, ::-1], CLOSER_LOOK)),
         patches=lambda pixels: network.tokens(pixels, OUTLINE)[1],
     )
 

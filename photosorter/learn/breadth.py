@@ -11,14 +11,9 @@ import numpy as np
 from photosorter.learn.candidates import Candidates, natural_groups, neighbourhoods
 from photosorter.learn.chance import FREE_CLICKS, SLIP, error_rates, freedom, posterior, sigmoid
 from photosorter.learn.lesson import Lesson
-from photosorter.learn.vectors import Floats, Rows, unit
+from photosorter.learn.vectors import Floats
 
 MOST_TESTED = 100
-# Where the examples' likeness to each other, plus a bonus for rivals, turns from what a kind of
-# thing shows to what a breed or an individual shows; and the width of the turn.
-FINE, FINE_TURN = 0.58, 0.12
-# The bonus when others of the examples' kind were refused, and the share of it that is assumed.
-RIVAL_WEIGHT, LEAST_RIVAL = 0.28, 0.3
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
@@ -31,24 +26,21 @@ LEAST_MERIT = -3.0
 class Breadth:
     chances: Floats
     """For each row of the lesson, of being in the album."""
-    fineness: float
-    """0 for a kind of thing, 1 for one among others like it."""
     trust: float
     """The chance that the features can see this album at all."""
 
 
-def breadth_of(lesson: Lesson, particular: bool) -> Breadth:
+def breadth_of(lesson: Lesson) -> Breadth:
     signs = np.zeros(len(lesson.rows), np.float32)
     yes, no = (np.flatnonzero(sign * lesson.answers > 0)[:MOST_TESTED] for sign in (1, -1))
     signs[yes], signs[no] = 1, -1
-    fineness = 1.0 if particular or signs.all() else _fineness(lesson, yes, no)
-    votes = []
+    fineness, votes = lesson.fineness, []
     if fineness < 1:
         votes.append((1 - fineness, *_vote(natural_groups(lesson, signs), lesson, signs)))
     if fineness > 0:
-        votes.append((fineness, *_vote(neighbourhoods(lesson, signs, particular), lesson, signs)))
+        votes.append((fineness, *_vote(neighbourhoods(lesson, signs), lesson, signs)))
     shares, chances, trusts = (np.array(part, np.float32) for part in zip(*votes, strict=True))
-    return Breadth(shares @ chances, fineness, float(shares @ trusts))
+    return Breadth(shares @ chances, float(shares @ trusts))
 
 
 def _vote(candidates: Candidates, lesson: Lesson, signs: Floats) -> tuple[Floats, float]:
@@ -79,18 +71,3 @@ def _skill(ratios: Floats) -> Floats:
     """Log odds against chance, if only the free clicks need be predicted: review's are hard."""
     free = FREE_CLICKS / max(ratios.shape[1], FREE_CLICKS + 1)
     return _evidence(ratios, 1 - free, MOST_TESTED)
-
-
-def _fineness(lesson: Lesson, yes: Rows, no: Rows) -> float:
-    """High when the examples are much alike, and more of their kind have been refused."""
-    kinds = unit(lesson.regions.mean(axis=0)) if lesson.regions.size else lesson.points
-    likeness = kinds[no] @ kinds[yes].mean(axis=0) / max(_alike(kinds[yes]), 0.01)
-    # The second nearest, as the nearest may be a slip.
-    rival = np.clip(np.sort(np.append(likeness, [0, 0]))[-2], LEAST_RIVAL, 1)
-    sign = _alike(lesson.points[yes]) + RIVAL_WEIGHT * rival
-    return float(np.clip(0.5 + (sign - FINE) / FINE_TURN, 0, 1))
-
-
-def _alike(points: Floats) -> float:
-    pairs = (points @ points.T)[np.triu_indices(len(points), 1)]
-    return float(pairs.sum() / max(len(pairs), 1))

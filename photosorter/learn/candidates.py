@@ -48,7 +48,7 @@ class Candidates:
     """(candidates,): how plausible each is before it is tested, as a logarithm."""
 
 
-def neighbourhoods(lesson: Lesson, signs: Floats, particular: bool) -> Candidates:
+def neighbourhoods(lesson: Lesson, signs: Floats) -> Candidates:
     """Kernel regression from no (0) to yes (1), cut at several heights."""
     nearness = lesson.points @ lesson.points[signs > 0].mean(axis=0)
     rows = np.argsort(-nearness - 2 * np.abs(signs))[: NEAR + np.count_nonzero(signs)]
@@ -63,7 +63,7 @@ def neighbourhoods(lesson: Lesson, signs: Floats, particular: bool) -> Candidate
     heights[rows[known]] = yes[known] - weights / inverse.diagonal()
 
     likely = LIKELY_CUT
-    if yes.sum() > 2 and not particular:
+    if yes.sum() > 2 and not lesson.particular:
         # Freely chosen examples, each held out, show how high the album's other photos lie.
         shown = BELOW_EXAMPLES * float(np.median(heights[signs > 0]))
         likely = between(LIKELY_CUT, shown, freedom(yes.sum()))
@@ -86,8 +86,11 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     pinned = shown * 1000
     least, most = len(yes), total - len(no)
     sizes = np.geomspace(least, most, round(math.log(most / least, STEP)) + 1, dtype=np.float32)
-    basis = lesson.basis
-    gains = 1 / (lesson.energies + RIDGE * sizes[:, None, None])
+    # With uncorrelated columns, ridge regression of any strength is one gain for each column.
+    padded = np.pad(lesson.points, ((0, 0), (0, 1)), constant_values=0.5)
+    energies, axes = np.linalg.eigh(padded.T @ padded)
+    basis: Floats = padded @ axes
+    gains = 1 / (energies + RIDGE * sizes[:, None, None])
     own_share = (gains[:, 0] @ np.square(basis).T)[:, None]
 
     def spread(weights: Floats) -> Floats:
@@ -97,7 +100,7 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
         places = np.clip(np.rint(ranks), 1, most).astype(np.intp)
         return np.take_along_axis(ordered, -places[:, None, None], axis=2)
 
-    scores = spread((shown > 0) @ basis / (lesson.energies + sizes[:, None, None]))
+    scores = spread((shown > 0) @ basis / (energies + sizes[:, None, None]))
     inside = scores + pinned >= score_at(np.sort(scores + pinned), sizes)
     for _ in range(2):
         # A photo is scored without its own label, or any group would confirm itself.

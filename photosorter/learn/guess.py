@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer, Verdict
-from photosorter.learn.closer import Closer, look_closer
+from photosorter.learn.closer import Closer, look_closer, sharpened
+from photosorter.learn.lesson import lesson_for
 from photosorter.learn.rule import Rule, learn, log_odds
 from photosorter.learn.space import Space
 from photosorter.learn.vectors import Floats, Rows
@@ -47,14 +48,17 @@ def guess(
 ) -> Guesses:
     """`answers` is (photos, albums) of `Answer`; `particular` marks albums of one particular pet.
 
-    `closer` is called at most once.
+    `closer` is called at most twice: before learning, and after it.
     """
     scores = np.zeros(answers.shape, np.float32)
     taught = np.flatnonzero((answers == Answer.YES).any(axis=0))
     if not len(taught):
         return Guesses(scores)
     narrow = np.zeros(answers.shape[1], bool) if particular is None else particular
-    rules = [learn(space, answers[:, album], bool(narrow[album])) for album in taught]
+    lessons = [lesson_for(space, answers[:, album], bool(narrow[album])) for album in taught]
+    if closer is not None:
+        lessons = sharpened(lessons, space, closer)
+    rules = [learn(lesson) for lesson in lessons]
     odds = log_odds(rules, space.points, space.regions)
     for column, rule, album in zip(odds.T, rules, taught, strict=True):
         _correct(column, rule, space.shots, answers[:, album])
@@ -71,7 +75,7 @@ def _scores(odds: Floats) -> Floats:
 def _correct(odds: Floats, rule: Rule, shots: Rows, answers: NDArray[np.int8]) -> None:
     """Frames of one burst share their correction, and follow an answer given to one of them."""
     by_shot = np.zeros_like(odds)
-    by_shot[shots[rule.rows]] = rule.corrections
+    by_shot[shots[rule.rows]] = rule.odds - odds[rule.rows]
     odds += by_shot[shots]
     said = np.sign(np.bincount(shots, answers, len(shots)))[shots]
     twins = (said != 0) & (answers == Answer.NONE)

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from photosorter.learn.answers import Answer
 from photosorter.learn.breadth import breadth_of
 from photosorter.learn.chance import between, error_rates, posterior, sigmoid
-from photosorter.learn.lesson import lesson_for
-from photosorter.learn.space import Space
+from photosorter.learn.lesson import Lesson
 from photosorter.learn.vectors import Floats, Rows, unit
 
 # What each kind of label weighs. Heavier answers correct faster, and spread a slip further.
@@ -49,9 +48,9 @@ class Rule:
     fineness: float
     rows: Rows
     """The photos that it learned from."""
-    corrections: Floats
-    """For each of `rows`, what takes the pull of its own label out of its score, and puts in
-    what its neighbours say."""
+    odds: Floats
+    """For each of `rows`, better log odds than the linear score: without the pull of the photo's
+    own label, and with what its neighbours say."""
 
 
 def log_odds(rules: list[Rule], points: Floats, regions: Floats) -> Floats:
@@ -63,15 +62,13 @@ def log_odds(rules: list[Rule], points: Floats, regions: Floats) -> Floats:
     )
 
 
-def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
-    """`answers` is one album's column, with at least one yes."""
-    lesson = lesson_for(space, answers)
-    breadth = breadth_of(lesson, particular)
+def learn(lesson: Lesson) -> Rule:
+    breadth = breadth_of(lesson)
     known, width = lesson.answers != Answer.NONE, lesson.points.shape[1]
     targets = np.where(known, lesson.answers > 0, breadth.chances)
     weights = np.where(lesson.answers == Answer.IMPLIED_NO, IMPLIED, ANSWERED).astype(np.float32)
-    weights[~known] = GUESSED * max(breadth.trust, 0.1) * between(1, FINE_GUESSED, breadth.fineness)
-    gain = REGION_GAIN * between(1, FINE_REGION_SHARE, breadth.fineness)
+    weights[~known] = GUESSED * max(breadth.trust, 0.1) * between(1, FINE_GUESSED, lesson.fineness)
+    gain = REGION_GAIN * between(1, FINE_REGION_SHARE, lesson.fineness)
 
     def features_for(telling: Floats) -> Floats:
         best = lesson.regions[(lesson.regions @ telling).argmax(axis=0), np.arange(len(known))]
@@ -84,25 +81,25 @@ def learn(space: Space, answers: NDArray[np.int8], particular: bool) -> Rule:
     solution, left_out = _logistic(features, targets, weights, start, steps=4)
     # The regions now show second and small pets that the groups of whole photos left out.
     newcomers = np.maximum(sigmoid(2 * (left_out + WELCOME)) - targets, 0) * ~known
-    targets += newcomers * (1 - breadth.fineness) * breadth.trust
+    targets += newcomers * (1 - lesson.fineness) * breadth.trust
     features = features_for(solution[width:-1])
     solution, left_out = _logistic(features, targets, weights, solution, steps=2)
 
     slope = _slope(left_out[known], lesson.answers[known])
     slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
-    wariness = between(WARINESS, 0, breadth.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
+    wariness = between(WARINESS, 0, lesson.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
     odds = slope * left_out - wariness
     voted = 1 + 4 * np.arctanh(0.998 * (2 * breadth.chances - 1))  # twice the log odds, bounded
     voted = np.maximum(voted, np.minimum(odds, ODD_ONE))
-    odds += DIRECT * breadth.fineness * breadth.trust * ~known * (voted - odds)
+    odds += DIRECT * lesson.fineness * breadth.trust * ~known * (voted - odds)
     return Rule(
         whole=slope * solution[:width],
         region=slope * gain * solution[width:-1],
         bias=slope * INTERCEPT * float(solution[-1]) - wariness,
         typical=unit(targets @ typical),
-        fineness=breadth.fineness,
+        fineness=lesson.fineness,
         rows=lesson.rows,
-        corrections=np.asarray(odds + wariness - slope * (features @ solution), np.float32),
+        odds=np.asarray(odds, np.float32),
     )
 
 

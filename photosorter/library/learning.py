@@ -72,10 +72,11 @@ class Learner:
 
             def closer(looks: list[Look]) -> Mapping[Look, NDArray[Any]]:
                 in_table = [Look(int(loaded.rows[index]), part) for index, part in looks]
-                self.wanted = self.looks.recall(in_table)
+                missing = self.looks.recall(in_table)
                 if progress:
-                    self.looks.take(self.wanted, progress)
-                    self.wanted = []
+                    self.looks.take(missing, progress)
+                else:
+                    self.wanted += missing
                 seen = zip(looks, map(self.looks.seen, in_table), strict=True)
                 return {look: vector for look, vector in seen if vector is not None}
 

@@ -16,6 +16,7 @@ from photosorter.learn.guess import guess
 from photosorter.learn.questions import questions
 from photosorter.learn.slips import slips
 from photosorter.learn.space import prepare
+from photosorter.learn.vectors import unit
 from photosorter.photos.decode import decode
 from tests.conftest import MODELS
 
@@ -112,10 +113,10 @@ def worst_album(given, wanted):
     return (2 * right / (count + wanted.sum(axis=0))).min(), (right / np.maximum(count, 1)).min()
 
 
-def answers_alone(space, answers, truth, scored):
+def answers_alone(vectors, answers, truth, scored):
     """The worst F1 of kernel regression on the answers, at the cut that hindsight would choose."""
-    known = answers.any(axis=1)
-    kernel = np.exp(2 * (space.points @ space.points[known].T - 1))
+    known, points = answers.any(axis=1), unit(vectors[:, 0])
+    kernel = np.exp(2 * (points @ points[known].T - 1))
     fitted = np.linalg.solve(kernel[known] + 0.1 * np.eye(known.sum()), answers[known] > 0)
     ranked = np.take_along_axis(truth[scored], np.argsort(-kernel[scored] @ fitted, axis=0), axis=0)
     taken = np.arange(1, len(ranked) + 1)[:, None]
@@ -150,7 +151,7 @@ def play(photos, case, seed):
         return worst_album(given[scored], truth[scored])
 
     guesses = guess(space, answers, closer=closer)
-    figures = [answers_alone(space, answers, truth, scored), result(guesses)[0]]
+    figures = [answers_alone(vectors, answers, truth, scored), result(guesses)[0]]
     for _ in range(ROUNDS):
         answer(answers, truth, questions(space, answers, guesses, QUESTIONS, ~answers.any(axis=1)))
         guesses = guess(space, answers, closer=closer)

@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from photosorter.learn.answers import Answer, Verdict
-from photosorter.learn.closer import Look
 from photosorter.learn.guess import cuts, guess
 from photosorter.learn.questions import questions
 from photosorter.learn.slips import slips
@@ -96,7 +95,7 @@ def test_examples_from_elsewhere_claim_nothing_in_a_folder_without_their_kind():
     assert dogs[names != "dog"].sum() <= 2
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("clicks", [5, 20, 150])
 def test_features_that_see_nothing_are_not_sure(seed, clicks):
     vectors, _ = folder(seed, clutter=600)
@@ -123,23 +122,6 @@ def test_strictness_moves_each_albums_cut():
     moved = guesses.verdicts(np.array([1.0, -1.0])).sum(axis=0) - guesses.verdicts().sum(axis=0)
     assert moved[0] < 0 < moved[1]
     assert all(0 < cuts(level)[0] < cuts(level)[1] < 1 for level in (-1, 0, 1))
-
-
-def test_a_closer_look_is_within_budget_and_changes_only_the_photos_asked_for():
-    vectors, names = folder(cat=100, clutter=200)
-    space, answers, calls = prepare(vectors), clicked(names, "cat"), []
-
-    def all_are_cats(looks):
-        calls.append([look.row for look in looks])
-        return {Look(row, 0): direction("cat")[None] for row in range(len(names))}
-
-    first = guess(space, answers).scores
-    changed = guess(space, answers, closer=all_are_cats).scores - first
-    (wanted,) = calls
-    assert 0 < len(wanted) <= 30
-    assert set(np.flatnonzero(changed)) == set(wanted)
-    assert (changed[wanted] > 0).all()
-    assert np.array_equal(guess(space, answers, closer=lambda looks: {}).scores, first)
 
 
 @given(
