@@ -9,11 +9,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from photosorter.learn.candidates import Candidates, natural_groups, neighbourhoods
-from photosorter.learn.chance import FREE_CLICKS, SLIP, error_rates, freedom, posterior, sigmoid
+from photosorter.learn.chance import (
+    FREE_CLICKS,
+    SLIP,
+    between,
+    error_rates,
+    freedom,
+    posterior,
+    sigmoid,
+)
 from photosorter.learn.lesson import Lesson
 from photosorter.learn.vectors import Floats
 
 MOST_TESTED = 100
+# How often an example from review lies outside even the right candidate.
+HARD = 0.25
 # Below 1, because answers are not independent: rival candidates then stay in doubt for longer.
 TEMPER = 0.7
 # For every so many photos, one more candidate can pass by luck. Lower is unsure more often.
@@ -52,7 +62,8 @@ def _vote(candidates: Candidates, lesson: Lesson, signs: Floats) -> tuple[Floats
     refused, errors = 1 - candidates.held_out[:, no], error_rates(lesson.answers[no])
     # The smaller an album, the more it says that a freely chosen example falls in it. Review picks
     # examples from one hard corner, and the album must not shrink to that corner.
-    fit = _evidence(found / share ** freedom(len(yes)), SLIP, 2 * FREE_CLICKS)
+    free = freedom(len(yes))
+    fit = _evidence(found / share**free, between(HARD, SLIP, free), 2 * FREE_CLICKS)
     fit += _evidence(refused, errors, MOST_TESTED)
     belief = posterior(TEMPER * (candidates.merit + fit))
     skill = _skill(found / share) + _skill(refused / (1 - share))

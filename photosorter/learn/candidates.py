@@ -33,7 +33,7 @@ REACH, SLACK = 0.2, 0.05
 NEAR, SHARED = 400, 0.7
 # The likely cut, as a height and as a share of the examples' heights. Higher takes in fewer
 # look-alikes, and misses more of the album.
-LIKELY_CUT, BELOW_EXAMPLES = 0.78, 0.83
+LIKELY_CUT, BELOW_EXAMPLES = 0.78, 0.77
 # In height: the width of a neighbourhood's edge, and how far its cut may lie from the likely one.
 CUT_EDGE, CUT_SPREAD = 0.08, 0.1
 

@@ -15,7 +15,7 @@ from photosorter.learn.vectors import Floats, Rows, unit
 EVEN, NEAREST, MOST_ANSWERS = 1000, 100, 800
 # Where the examples' likeness to each other, plus a bonus for rivals, turns from what a kind of
 # thing shows to what a breed or an individual shows; and the width of the turn.
-FINE, FINE_TURN = 0.58, 0.12
+FINE, FINE_TURN = 0.595, 0.12
 # The bonus when others of the examples' kind were refused, and the share of it that is assumed.
 RIVAL_WEIGHT, LEAST_RIVAL = 0.28, 0.3
 GOLDEN = (5**0.5 - 1) / 2

@@ -30,6 +30,8 @@ DIRECT = 0.6
 ODD_ONE = -3.0
 # What is believed of the slope from scores to log odds, before the answers test it.
 LIKELY_SLOPE, SLOPE_SPREAD = 2.0, 0.8
+# Review digs up a broad album's few mistakes, which must not put all its other photos in doubt.
+LEAST_SLOPE = 1.7
 # From this many answers, the test of the slope alone keeps weak features honest.
 PLENTY = 200
 # A floor on the curvature, which keeps a step short where the rule is sure of a photo and wrong.
@@ -85,8 +87,9 @@ def learn(lesson: Lesson) -> Rule:
     features = features_for(solution[width:-1])
     solution, left_out = _logistic(features, targets, weights, solution, steps=2)
 
-    slope = _slope(left_out[known], lesson.answers[known])
-    slope *= max(breadth.trust, min(float(known.sum()) / PLENTY, 1))
+    tested = _slope(left_out[known], lesson.answers[known])
+    early = breadth.trust * max(tested, between(LEAST_SLOPE, 0, lesson.fineness))
+    slope = between(early, tested, min(float(known.sum()) / PLENTY, 1) ** 2)
     wariness = between(WARINESS, 0, lesson.fineness) * min(float(known.sum()) / REVIEWED, 1) ** 2
     odds = slope * left_out - wariness
     voted = 1 + 4 * np.arctanh(0.998 * (2 * breadth.chances - 1))  # twice the log odds, bounded
