@@ -20,6 +20,8 @@ T = TypeVar("T")
 POLL_MS, BACKUP_MS = 2000, 600_000
 # Closer looks are taken in rounds, so that guesses improve as they go and new answers cut in.
 CLOSER_ROUND = 100
+# The search for slips learns twice over, so it waits for a pause in the clicking.
+QUIET_MS = 700
 
 
 class Session(QObject):
@@ -46,6 +48,8 @@ class Session(QObject):
         self._stamp = library.catalogue.stamp()
         self._unshown = 0
         self._relearn_again = self._refresh_again = self._refreshing = False
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet.timeout.connect(self._find_slips)
         # The export's libraries load in the background, or its dialog would open with a stall.
         self._preload = QTimer(self, singleShot=True, interval=POLL_MS)
         self._preload.timeout.connect(
@@ -109,6 +113,7 @@ class Session(QObject):
             return
         library, hurry = self.library, self.scanning.analysing
         self._closer.cancel()
+        self._quiet.stop()
         self._slips.cancel()
         self._learning.run(
             lambda: library.learner.learn(library.catalogue.albums(), None, hurry=hurry),
@@ -174,7 +179,10 @@ class Session(QObject):
             look = partial(learner.looks.take, learner.wanted[:CLOSER_ROUND])
             self._closer.latest(lambda: look(self._closer.progress()), lambda _: self.relearn())
         else:
-            self._slips.latest(partial(learner.slips, self.albums), self._show_slips)
+            self._quiet.start()
+
+    def _find_slips(self) -> None:
+        self._slips.latest(partial(self.library.learner.slips, self.albums), self._show_slips)
 
     def _announce_bursts(self, news: bool) -> None:
         if news:
