@@ -26,6 +26,9 @@ EDGE, CROWD = 0.035, 0.06
 USUAL_CROWDING, GAP_WEIGHT = 0.2, 6.5
 # A cleaner edge than this earns no more, or "all but the cats" would win on the cats' gap.
 CLEAN = 0.1
+# The network finds unrelated photos about 0.03 alike, and landscapes 0.12. A group that is less
+# alike than this is held back, by this weight. Higher splits loose albums into their parts.
+COHESIVE, COHESION_WEIGHT = 0.1, 14.0
 # How fast likeness to an answer fades, and how loosely the answer is fitted.
 REACH, SLACK = 0.2, 0.05
 # How many of the photos nearest to the examples are looked at, and how much of what they all share
@@ -120,7 +123,18 @@ def natural_groups(lesson: Lesson, signs: Floats) -> Candidates:
     chances = sigmoid(margins / EDGE)
     held_out = chances[:, hidden_in, np.arange(total)]
     merit = GAP_WEIGHT * np.log(USUAL_CROWDING / np.maximum(crowding, CLEAN))
-    return Candidates(chances.mean(axis=1), held_out, merit)
+    members = chances.mean(axis=1)
+    return Candidates(members, held_out, merit + _cohesion(lesson, members))
+
+
+def _cohesion(lesson: Lesson, members: Floats) -> Floats:
+    """Everything but the pets has a clean edge too, but its photos have nothing in common."""
+    if not lesson.regions.size:  # the other methods' likeness is on other scales
+        return np.zeros(len(members), np.float32)
+    shares = members * lesson.counts
+    centres = shares @ lesson.points / np.maximum(shares.sum(axis=1, keepdims=True), 1e-6)
+    alike = np.square(centres @ lesson.plain[:-1] + lesson.plain[-1]).sum(axis=1)
+    return np.asarray(COHESION_WEIGHT * np.log(np.clip(alike / COHESIVE, 0.2, 1)), np.float32)
 
 
 def _bell(distances: Floats) -> Floats:

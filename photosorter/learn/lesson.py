@@ -29,6 +29,8 @@ class Lesson:
     answers: NDArray[np.int8]
     counts: Floats
     """How many of the folder's shots each row stands for."""
+    plain: Floats
+    """As in the space."""
     particular: bool
     """The owner says that the album is one particular pet."""
 
@@ -68,7 +70,7 @@ def lesson_for(space: Space, answers: NDArray[np.int8], particular: bool) -> Les
     rows = np.concatenate([yes, no, drawn])
     counts = np.maximum(1 / chance[rows], 1).astype(np.float32)
     points, regions = space.points[rows], space.regions[:, rows]
-    return Lesson(rows, points, regions, answers[rows], counts, particular)
+    return Lesson(rows, points, regions, answers[rows], counts, space.plain, particular)
 
 
 def _alike(points: Floats) -> float:

@@ -47,6 +47,8 @@ class Space:
     shots: Rows
     """(photos,): the first row among each photo's near-copies."""
     projections: tuple[Projection, Projection]
+    plain: Floats
+    """(width + 1, any): from a point and a 1 back to the first part of its vector, uncentred."""
 
     def place(self, vectors: NDArray[Any]) -> tuple[Floats, Floats]:
         """The points and regions of further vectors."""
@@ -63,7 +65,7 @@ class Sliceable(Protocol):
 
 def prepare(vectors: Sliceable) -> Space:
     """`vectors` is (photos, parts, width), in an order that makes any prefix a fair sample."""
-    wholes, parts = _split(vectors[:SAMPLE])
+    wholes, parts = _split(sample := vectors[:SAMPLE])
     for_regions = Projection.fit(np.concatenate(parts), REGION_WIDTH)
     for_points = Projection.fit(wholes, WIDTH - for_regions.axes.shape[1])
     points = np.empty((len(vectors), for_points.axes.shape[1]), np.float32)
@@ -76,7 +78,10 @@ def prepare(vectors: Sliceable) -> Space:
     for part in np.split(points, range(CHUNK, len(points), CHUNK)):
         part[:] = unit(part @ matrix)
     for_points = Projection(for_points.centre, for_points.axes @ matrix)
-    return Space(points, regions, shots, (for_points, for_regions))
+    padded = np.pad(points[:SAMPLE], ((0, 0), (0, 1)), constant_values=1)
+    gram = padded.T @ padded + 0.01 * np.eye(padded.shape[1], dtype=np.float32)
+    plain = np.linalg.solve(gram, padded.T @ unit(sample[:, 0]))
+    return Space(points, regions, shots, (for_points, for_regions), plain)
 
 
 def _split(vectors: NDArray[Any]) -> tuple[Floats, Floats]:

@@ -48,6 +48,7 @@ CASES = {
     "household": Case(CLUTTER, family=("individuals", 4, 4)),
     "one-album": Case({"cats": 300, "dogs": 300} | CLUTTER, albums=("dogs",)),
     "not-pets": Case({"cats": 200, "dogs": 200, "scenes": 300}, albums=("cats", "scenes")),
+    "scenery-in-clutter": Case({"cats": 200, "dogs": 100} | CLUTTER, albums=(*PETS, "scenes")),
     "overlapping": Case({"cats": 200, "scenes": 200, "far-cats": 60}, albums=("cats", "scenes")),
     "twelve-photos": Case({"cats": 6, "dogs": 6}, clicks=4),
     "bursts": Case({"cats": 100, "dogs": 60, "other": 150}, frames=5),

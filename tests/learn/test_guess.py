@@ -148,3 +148,11 @@ def test_any_small_input_gives_the_same_valid_result(photos, albums, parts, leve
     assert np.array_equal(guesses.scores, again.scores)
     assert not answers[questions(space, answers, guesses, 3, ~answers.any(axis=1))].any()
     assert all(answers[pair] for pair in slips(space, answers))
+
+
+def test_a_loose_album_does_not_take_in_all_that_is_not_a_pet():
+    wholes, names = folder(cat=150, dog=120, beach=40, clutter=100)
+    wholes[names == "beach"] -= 0.35 * direction("beach")
+    wholes[np.isin(names, ["cat", "dog"])] += 0.8 * direction("pet")
+    found = sure(np.repeat(wholes, 5, axis=1), clicked(names, "cat", "dog", "beach"))[:, 2]
+    assert found[names == "clutter"].mean() < 0.2
