@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
+from photosorter.learn.closer import Closer
 from photosorter.learn.guess import guess
 from photosorter.learn.space import Space
 from photosorter.learn.vectors import Floats
@@ -15,10 +16,12 @@ AGAINST = 0.27
 LEAST_EXAMPLES = 4
 
 
-def slips(space: Space, answers: NDArray[np.int8]) -> list[tuple[int, int]]:
+def slips(
+    space: Space, answers: NDArray[np.int8], closer: Closer | None = None
+) -> list[tuple[int, int]]:
     """The (row, album) of each yes or no that the other answers clearly contradict, worst first.
 
-    An implied no is never a slip, because albums may overlap.
+    An implied no is never a slip, because albums may overlap. A closer look clears a small pet.
     """
     against = _against(guess(space, answers).scores, answers)
     suspects = against.max(axis=1, keepdims=True, initial=0) > 0
@@ -26,7 +29,7 @@ def slips(space: Space, answers: NDArray[np.int8]) -> list[tuple[int, int]]:
         return []
     # A slip draws the album towards itself, so the suspects are judged again without their answers.
     others = np.where(suspects, np.int8(Answer.NONE), answers)
-    against = _against(guess(space, others).scores, answers) * suspects
+    against = _against(guess(space, others, closer=closer).scores, answers) * suspects
     against[:, (others == Answer.YES).sum(axis=0) < LEAST_EXAMPLES] = 0
     rows, albums = np.nonzero(against > AGAINST)
     order = np.argsort(-against[rows, albums], kind="stable")

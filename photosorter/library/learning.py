@@ -4,13 +4,14 @@ import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.answers import Answer
-from photosorter.learn.closer import Look
+from photosorter.learn.closer import Closer, Look
 from photosorter.learn.guess import guess
 from photosorter.learn.questions import questions
 from photosorter.learn.slips import slips
@@ -69,22 +70,12 @@ class Learner:
         with self._lock:
             loaded, space = self._prepared(hurry)
             self.wanted = []
-
-            def closer(looks: list[Look]) -> Mapping[Look, NDArray[Any]]:
-                in_table = [Look(int(loaded.rows[index]), part) for index, part in looks]
-                missing = self.looks.recall(in_table)
-                if progress:
-                    self.looks.take(missing, progress)
-                else:
-                    self.wanted += missing
-                seen = zip(looks, map(self.looks.seen, in_table), strict=True)
-                return {look: vector for look, vector in seen if vector is not None}
-
+            fill = partial(self.looks.take, progress=progress) if progress else self.wanted.extend
             guesses = guess(
                 space,
                 self._answers(loaded, albums),
                 np.array([album.particular for album in albums], bool),
-                closer,
+                self._closer(loaded, fill),
             )
             self.learned = Learned(loaded.rows, tuple(album.id for album in albums), guesses)
             return self.learned
@@ -120,8 +111,18 @@ class Learner:
         answers, shown_as = self._answers(loaded, albums), self._table.shown_as()
         if not (answers == Answer.YES).any():
             return {}
-        found = ((int(loaded.rows[i]), albums[column].id) for i, column in slips(space, answers))
+        pairs = slips(space, answers, self._closer(loaded, lambda missing: None))
+        found = ((int(loaded.rows[i]), albums[column].id) for i, column in pairs)
         return {int(shown_as[row]) if shown_as[row] >= 0 else row: album for row, album in found}
+
+    def _closer(self, loaded: Loaded, on_missing: Callable[[list[Look]], None]) -> Closer:
+        def closer(looks: list[Look]) -> Mapping[Look, NDArray[Any]]:
+            in_table = [Look(int(loaded.rows[index]), part) for index, part in looks]
+            on_missing(self.looks.recall(in_table))
+            seen = zip(looks, map(self.looks.seen, in_table), strict=True)
+            return {look: vector for look, vector in seen if vector is not None}
+
+        return closer
 
     def _answers(self, loaded: Loaded, albums: Sequence[Album]) -> Matrix:
         return answers_of(self._table, albums)[0][loaded.rows]

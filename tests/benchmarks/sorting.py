@@ -156,7 +156,7 @@ def play(photos, case, seed):
     for _ in range(ROUNDS):
         answer(answers, truth, questions(space, answers, guesses, QUESTIONS, ~answers.any(axis=1)))
         guesses = guess(space, answers, closer=closer)
-    wrong = [truth[pair] != (answers[pair] > 0) for pair in slips(space, answers)]
+    wrong = [truth[pair] != (answers[pair] > 0) for pair in slips(space, answers, closer)]
     figures += [*result(guesses), result(guess(space, answers))[0]]
     return [*figures, sum(wrong), len(wrong) - sum(wrong)]
 

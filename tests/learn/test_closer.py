@@ -1,8 +1,9 @@
 import numpy as np
 
-from photosorter.learn.answers import Verdict
+from photosorter.learn.answers import Answer, Verdict
 from photosorter.learn.closer import SHARE
 from photosorter.learn.guess import guess
+from photosorter.learn.slips import slips
 from photosorter.learn.space import prepare
 from tests.learn.folders import clicked, direction, folder
 
@@ -53,6 +54,7 @@ def test_a_fine_album_looks_at_its_own_kind_and_learns_from_the_second_look():
 
 def test_a_pet_seen_only_in_one_region_is_found_by_zooming_in_on_that_region():
     wholes, names = folder(cat=100, clutter=300)
+    wholes[names == "cat"] += 0.3 * direction("cat")
     vectors = np.repeat(wholes, 5, axis=1)
     hidden = np.flatnonzero(names == "clutter")[:6]
     vectors[hidden, 3] += 0.6 * direction("cat")
@@ -64,3 +66,7 @@ def test_a_pet_seen_only_in_one_region_is_found_by_zooming_in_on_that_region():
     assert (guess(space, answers).verdicts()[hidden] != Verdict.IN).all()
     assert (guess(space, answers, closer=closer).verdicts()[hidden] == Verdict.IN).all()
     assert {look.row for look in asked if look.part} == set(hidden)
+
+    answers[hidden] = Answer.YES
+    assert slips(space, answers)
+    assert slips(space, answers, closer) == []
