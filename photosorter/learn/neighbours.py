@@ -6,6 +6,8 @@ from photosorter.learn.vectors import Floats, Rows, unit
 
 # More neighbours average out more noise, and run small clusters together.
 NEIGHBOURS = 10
+# Among few photos there are fewer, so that a cluster of one photo in this many stays apart.
+SMALLEST_SHARE = 10
 # A lower floor shrinks more of what neighbours differ in, which parts look-alikes better but
 # magnifies noise.
 FLOOR = 0.3
@@ -17,7 +19,7 @@ BLEND, LINK = 0.75, 0.3
 def stretch(points: Floats) -> Floats:
     """A matrix that shrinks the ways in which neighbours differ: pose, light and background."""
     matrix = np.eye(points.shape[1], dtype=np.float32)
-    if len(points) < 4:
+    if len(points) < SMALLEST_SHARE:
         return matrix
     # Few photos show those ways less reliably.
     floor = FLOOR + points.shape[1] / len(points)
@@ -30,7 +32,7 @@ def stretch(points: Floats) -> Floats:
 
 def blended(points: Floats) -> Floats:
     """Each point averaged along chains of neighbours, so that a cluster draws together."""
-    if len(points) < 4:
+    if len(points) < SMALLEST_SHARE:
         return points
     others, alike = _nearest(points)
     links = np.zeros((len(points), len(points)), np.float32)
@@ -43,7 +45,7 @@ def blended(points: Floats) -> Floats:
 
 def _nearest(points: Floats) -> tuple[Rows, Floats]:
     """Each row's nearest others, and how alike they are. It compares all pairs."""
-    count = min(NEIGHBOURS, len(points) // 4)
+    count = min(NEIGHBOURS, len(points) // SMALLEST_SHARE)
     alike = points @ points.T
     np.fill_diagonal(alike, -np.inf)
     rows = np.argpartition(alike, -count, axis=1)[:, -count:]
