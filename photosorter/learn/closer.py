@@ -26,6 +26,8 @@ Closer = Callable[[list[Look]], Mapping[Look, NDArray[Any]]]
 
 # The share of the photos that get a look, and the least and most of them.
 SHARE, LEAST, MOST = 0.13, 10, 600
+# With fewer, a fine album's sharpened examples would stand apart from its other photos.
+LEAST_FINE = 20
 # How much of a sharpened point is the closer look. The two looks err differently, so both count.
 SECOND_VIEW = 0.6
 # Added to an answered photo's nearness: it weighs more in learning than a guessed one.
@@ -48,7 +50,9 @@ def sharpened(lessons: list[Lesson], space: Space, closer: Closer) -> list[Lesso
         nearness = lesson.points @ lesson.points[lesson.answers > 0].mean(axis=0)
         nearness += ANSWERED * (lesson.answers != Answer.NONE) + (lesson.answers > 0)
         share, examples = _budget(space) / len(lessons), int((lesson.answers > 0).sum())
-        count = int(max(share * lesson.fineness, min(share, examples, FREE_CLICKS)))
+        count = int(
+            max(max(share, LEAST_FINE) * lesson.fineness, min(share, examples, FREE_CLICKS))
+        )
         wanted |= dict.fromkeys(lesson.rows[_lowest(-nearness, 0, count)].tolist())
     if not (seen := _taken([Look(row, 0) for row in wanted], closer)):
         return lessons
