@@ -53,8 +53,7 @@ class Candidates:
 
 def neighbourhoods(lesson: Lesson, signs: Floats) -> Candidates:
     """Kernel regression from no (0) to yes (1), cut at several heights."""
-    nearness = lesson.points @ lesson.points[signs > 0].mean(axis=0)
-    rows = np.argsort(-nearness - 2 * np.abs(signs))[: NEAR + np.count_nonzero(signs)]
+    rows = np.argsort(-lesson.nearness - 2 * np.abs(signs))[: NEAR + np.count_nonzero(signs)]
     points = unit(lesson.points[rows] - SHARED * lesson.points[rows].mean(axis=0))
     points = blended(unit(points @ stretch(points)))
     known, yes = np.flatnonzero(signs[rows]), signs[rows] > 0

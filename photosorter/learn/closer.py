@@ -47,7 +47,7 @@ def sharpened(lessons: list[Lesson], space: Space, closer: Closer) -> list[Lesso
     detail, a fine album from two looks at its nearest photos."""
     wanted: dict[int, None] = {}
     for lesson in lessons:
-        nearness = lesson.points @ lesson.points[lesson.answers > 0].mean(axis=0)
+        nearness = lesson.nearness
         nearness += ANSWERED * (lesson.answers != Answer.NONE) + (lesson.answers > 0)
         share, examples = _budget(space) / len(lessons), int((lesson.answers > 0).sum())
         count = int(

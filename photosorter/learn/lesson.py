@@ -34,6 +34,11 @@ class Lesson:
     particular: bool
     """The owner says that the album is one particular pet."""
 
+    @property
+    def nearness(self) -> Floats:
+        """How like the examples each row is."""
+        return np.asarray(self.points @ self.points[self.answers > 0].mean(axis=0), np.float32)
+
     @cached_property
     def fineness(self) -> float:
         """0 for a kind of thing, 1 for one among others like it.

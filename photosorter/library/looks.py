@@ -52,7 +52,7 @@ class Looks:
             vector = self._encode(look)
         if digest and vector is not None:
             self._cache.save_vector(self._analyser.closer_key(look.part), digest, vector.tobytes())
-        self._seen[digest, look.part] = vector
+        self._seen[self._name(look)] = vector
 
     def _name(self, look: Look) -> tuple[bytes | None, int]:
         return self._table.digests[look.row], look.part
