@@ -8,7 +8,6 @@ import sys
 import sysconfig
 import tempfile
 from importlib.metadata import Distribution, distribution
-from importlib.resources import files
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -16,6 +15,8 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from trim import trim
+
+from photosorter.resource_files import RESOURCES
 
 HERE = Path(__file__).resolve().parent
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
@@ -27,7 +28,7 @@ def draw_icons(folder: Path) -> None:
     canvas = QImage(1024, 1024, QImage.Format.Format_RGBA8888)
     canvas.fill(0)
     with QPainter(canvas) as painter:
-        QSvgRenderer((files("photosorter") / "resources" / "icon.svg").read_bytes()).render(painter)
+        QSvgRenderer((RESOURCES / "icon.svg").read_bytes()).render(painter)
     icon = Image.frombytes("RGBA", (1024, 1024), bytes(canvas.constBits()))
     icon.resize((256, 256), Image.Resampling.LANCZOS).save(folder / "photosorter.png")
     icon.save(folder / "photosorter.ico")

@@ -8,9 +8,10 @@ from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_submodules
 
 from photosorter import __version__
+from photosorter.resource_files import RESOURCES
 
 HERE = Path(CONF["specpath"])
 INPUTS = Path(CONF["workpath"]).parent / "inputs"
@@ -69,7 +70,7 @@ def unneeded_qt_libraries(binaries):
 app = Analysis(
     [str(HERE / "launch.py")],
     hiddenimports=collect_submodules("photosorter"),  # commands are imported by name
-    datas=[*collect_data_files("photosorter"), (str(INPUTS / "licences"), "licences")],
+    datas=[(str(RESOURCES), "photosorter/resources"), (str(INPUTS / "licences"), "licences")],
     excludes=UNUSED_MODULES,
 )
 if sys.platform.startswith("linux"):

@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from photosorter.ui.app import prepare
+from photosorter.ui.shell.app import prepare
 from tests import drawn
 from tests.benchmarks.bench import use_places
 from tests.ui.driver import Driver

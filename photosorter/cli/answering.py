@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from photosorter.cli.output import Result, counted, progress, skipped_lines
 from photosorter.errors import PhotoSorterError
-from photosorter.library import keeping, labelling, places, recovery
+from photosorter.library.answers import labelling
+from photosorter.library.identity import lasting_records
+from photosorter.library.runtime import configuration, recovery
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Marks
@@ -21,14 +23,14 @@ def label(arguments: Namespace) -> Result:
         nothing = f"There are no photos in {', '.join(arguments.paths)}."
         raise PhotoSorterError(" ".join([nothing, *skipped_lines(skipped[:1])]))
     with (
-        closing(recovery.open_catalogue(places.catalogue_file())) as catalogue,
-        closing(Cache(places.cache_folder())) as cache,
+        closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
+        closing(Cache(configuration.cache_folder())) as cache,
     ):
         edit = _edit(arguments, catalogue)
         labelling.introduce(catalogue, cache, traces)
         catalogue.change(photos, lambda _, marks: edit(marks))
-        keeping.keep_traces(catalogue, cache, photos)
-        keeping.keep_pictures(catalogue, cache, photos)
+        lasting_records.keep_traces(catalogue, cache, photos)
+        lasting_records.keep_pictures(catalogue, cache, photos)
         if arguments.never_share:
             labelling.decode_untraceable(catalogue, cache, traces)
     lines = [f"Saved for {counted(len(photos), 'photo')}.", *skipped_lines(skipped)]
@@ -53,6 +55,6 @@ def _edit(arguments: Namespace, catalogue: Catalogue) -> Callable[[Marks], Marks
 
 
 def restore(arguments: Namespace) -> Result:
-    aside = recovery.restore(places.catalogue_file(), empty=arguments.empty)
+    aside = recovery.restore(configuration.catalogue_file(), empty=arguments.empty)
     done = "Started afresh" if arguments.empty else "Restored the backup"
     return Result({"set_aside": str(aside)}, f"{done}. The old catalogue is kept as {aside}.")

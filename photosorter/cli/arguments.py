@@ -88,7 +88,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     operator.add(commands, shared)
     restore = command("answering", "restore", "go back to the catalogue's backup")
     restore.add_argument("--empty", action="store_true", help="start with no albums or answers")
-    command("sorting", "probe", None).add_argument("photo")  # see library/guard.py
+    command("sorting", "probe", None).add_argument("photo")  # see library/runtime/crash_guard.py
     window = command("window", "window", None, method)
     window.add_argument("folders", nargs="*", metavar="FOLDER")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from photosorter.cli.opening import method
 from photosorter.cli.output import Result, shown, skipped_lines
-from photosorter.features.pixels import PIXELS
+from photosorter.features.classic.pixels import PIXELS
 from photosorter.library import evaluate as evaluation
 
 MEASURES = ("precision", "recall", "f1")

@@ -11,7 +11,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.library.choice import Choice, Chosen, choose
 from photosorter.library.core import Library
 from photosorter.library.export import plan_export, write_export
-from photosorter.library.sorting import Sorting
+from photosorter.library.model.sorting import Sorting
 from photosorter.share.options import MAIL_LIMIT, PRESETS, Options
 from photosorter.share.write import Outcome
 

@@ -8,9 +8,9 @@ from photosorter.cli.output import Result, counted, skipped_lines, stages
 from photosorter.errors import PhotoSorterError
 from photosorter.features import DEFAULT
 from photosorter.features.weights import WeightsUnavailable
-from photosorter.library.analyser import adopt_weights
+from photosorter.library.analysis.analyser import adopt_weights
 from photosorter.library.core import Library
-from photosorter.library.progress import Progress
+from photosorter.library.runtime.progress import Progress
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from photosorter.library.progress import Progress, Stage
+from photosorter.library.runtime.progress import Progress, Stage
 
 TITLES = {
     Stage.FINDING: "Finding photos",

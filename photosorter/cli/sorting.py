@@ -8,9 +8,9 @@ import numpy as np
 
 from photosorter.cli.opening import opened, with_skipped
 from photosorter.cli.output import Result, counted, shown
-from photosorter.learn import reduce
-from photosorter.learn.answers import Verdict
-from photosorter.library.pictures import small_picture
+from photosorter.learn.albums.answers import Verdict
+from photosorter.learn.likeness import reduce
+from photosorter.library.analysis.pictures import small_picture
 from photosorter.photos.read import read
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import NoReturn
 
 from photosorter.errors import PhotoSorterError
-from photosorter.ui.preflight import check_desktop
+from photosorter.ui.shell.preflight import check_desktop
 
 
 def window(arguments: Namespace) -> NoReturn:
@@ -14,8 +14,8 @@ def window(arguments: Namespace) -> NoReturn:
             raise PhotoSorterError(f"{folder} is neither a folder nor a command (see --help).")
     check_desktop()
     from photosorter.features import DEFAULT
-    from photosorter.library.analyser import adopt_weights
-    from photosorter.ui.app import run
+    from photosorter.library.analysis.analyser import adopt_weights
+    from photosorter.ui.shell.app import run
 
     if arguments.weights:
         adopt_weights(arguments.features or DEFAULT, arguments.weights)

@@ -7,10 +7,10 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from photosorter.learn.answers import Verdict
+from photosorter.learn.albums.answers import Verdict
 from photosorter.library.core import Library
-from photosorter.library.sorting import Sorting
-from photosorter.library.table import Mask, Rows
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import Mask, Rows
 
 
 @dataclass(frozen=True)

@@ -7,21 +7,21 @@ from typing import Self
 
 from photosorter.errors import PhotoSorterError
 from photosorter.features import DEFAULT
-from photosorter.library import places
-from photosorter.library.analyser import Analyser
-from photosorter.library.editor import Editor
-from photosorter.library.guard import Guard
-from photosorter.library.learning import Learner
-from photosorter.library.likeness import Likeness
-from photosorter.library.pictures import Pictures
-from photosorter.library.pool import Pool
-from photosorter.library.progress import Progress, quietly
-from photosorter.library.recovery import open_catalogue
-from photosorter.library.scan import Scanner
-from photosorter.library.sorting import Sorting, lay_out
-from photosorter.library.subjects import Subjects
-from photosorter.library.table import PhotoTable
-from photosorter.photos.find import Skipped
+from photosorter.library.analysis.analyser import Analyser
+from photosorter.library.analysis.learning import Learner
+from photosorter.library.analysis.likeness import Likeness
+from photosorter.library.analysis.pictures import Pictures
+from photosorter.library.analysis.subjects import Subjects
+from photosorter.library.answers.editor import Editor
+from photosorter.library.model.sorting import Sorting, lay_out
+from photosorter.library.model.table import PhotoTable
+from photosorter.library.runtime import configuration
+from photosorter.library.runtime.crash_guard import Guard
+from photosorter.library.runtime.pool import Pool
+from photosorter.library.runtime.progress import Progress, quietly
+from photosorter.library.runtime.recovery import open_catalogue
+from photosorter.library.scan.scanner import Scanner
+from photosorter.photos.finding.walk import Skipped
 from photosorter.store.cache import Cache
 
 
@@ -36,11 +36,11 @@ class Library:
         gives_way: bool = False,
     ) -> None:
         """With `gives_way`, the workers leave the processor to a window when it needs it."""
-        self.cache = Cache(places.cache_folder())
+        self.cache = Cache(configuration.cache_folder())
         self.guard = Guard(self.cache.folder)
         self.analyser = Analyser(features, self.cache, self.guard)
-        self.pool = Pool(places.Preferences.load().workers, gives_way=gives_way)
-        self.catalogue = open_catalogue(catalogue or places.catalogue_file())
+        self.pool = Pool(configuration.Preferences.load().workers, gives_way=gives_way)
+        self.catalogue = open_catalogue(catalogue or configuration.catalogue_file())
         self.table = table = PhotoTable()
         self.pictures = Pictures(table, self.catalogue, self.cache, self.guard)
         self.scanner = Scanner(

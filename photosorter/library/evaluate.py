@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.errors import PhotoSorterError
-from photosorter.learn import baselines
+from photosorter.learn.albums import baselines
 from photosorter.library.core import Library
-from photosorter.library.progress import Progress
-from photosorter.library.table import Rows
-from photosorter.photos.find import Skipped
+from photosorter.library.model.table import Rows
+from photosorter.library.runtime.progress import Progress
+from photosorter.photos.finding.walk import Skipped
 
 
 @dataclass(frozen=True)

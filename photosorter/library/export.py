@@ -17,15 +17,16 @@ from filelock import FileLock, Timeout
 
 from photosorter.library.choice import Choice, belonging, choose
 from photosorter.library.core import Library
-from photosorter.library.keeping import keep_traces
-from photosorter.library.progress import Progress, Stage, quietly
-from photosorter.library.sorting import Sorting
-from photosorter.library.table import BLANK, PhotoTable, Rows
+from photosorter.library.identity.lasting_records import keep_traces
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import BLANK, PhotoTable, Rows
+from photosorter.library.runtime.progress import Progress, Stage, quietly
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable, digest
-from photosorter.share import names, render
-from photosorter.share.ledger import Entry
-from photosorter.share.notices import refusal
+from photosorter.share.destination import names
+from photosorter.share.destination.ledger import Entry
+from photosorter.share.destination.notices import refusal
+from photosorter.share.formats import render
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.plan import Plan, plan
 from photosorter.share.write import Outcome, write

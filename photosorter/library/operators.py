@@ -16,7 +16,7 @@ from photosorter.learn.operator.classifiers import CLASSIFIERS, Progress
 from photosorter.learn.operator.transform import Levels, Mask, Operator, Pair, train
 from photosorter.learn.operator.window import Window, raw_values
 from photosorter.photos.decode import decode
-from photosorter.photos.find import find_photos
+from photosorter.photos.finding.walk import find_photos
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import read
 

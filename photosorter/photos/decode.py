@@ -9,13 +9,13 @@ from PIL import Image
 from PIL.ExifTags import Base
 
 from photosorter.message import Message
-from photosorter.photos.bitmaps import open_bitmap, open_image, open_jpeg
 from photosorter.photos.colour import to_srgb
+from photosorter.photos.formats.bitmaps import open_bitmap, open_image, open_jpeg
+from photosorter.photos.formats.limits import room_for, too_large
+from photosorter.photos.formats.source import Source
 from photosorter.photos.kinds import format_of
-from photosorter.photos.limits import room_for, too_large
 from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
 from photosorter.photos.read import NO_MEMORY, Unreadable, damaged, digest
-from photosorter.photos.source import Source
 
 # Only Pillow and NumPy raise `MemoryError`; the other libraries say so in words. libheif's "Memory
 # allocation error" is not among them, since it also says that of nonsense in a header.
@@ -69,11 +69,11 @@ def _open(data: bytes, kind: str, wanted: Wanted, previews: bool) -> Source:
         return open_jpeg(data, wanted)
     # The rarer formats' libraries load on first use.
     if kind in ("HEIF", "AVIF"):
-        from photosorter.photos.heif import open_avif, open_heic
+        from photosorter.photos.formats.heif import open_avif, open_heic
 
         return open_heic(data, wanted, previews) if kind == "HEIF" else open_avif(data, wanted)
     if kind == "RAW" or (kind == "TIFF" and _is_raw(data)):
-        from photosorter.photos.raw import open_raw
+        from photosorter.photos.formats.raw import open_raw
 
         return open_raw(data, wanted)
     return open_bitmap(data, kind, wanted)

@@ -8,14 +8,9 @@ from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
-from photosorter.photos.find import EXPORT_MARKER
-from photosorter.share import archive, gallery, notices
-from photosorter.share.ledger import Entry, Ledger
-from photosorter.share.names import Names, gets_number, legal, suffix_of, tells_date
-from photosorter.share.options import AlbumExport, Item, Options
-from photosorter.share.recipe import Recipe, tells_more
-from photosorter.share.render import estimate
-from photosorter.share.survey import (
+from photosorter.photos.finding.walk import EXPORT_MARKER
+from photosorter.share.destination import notices
+from photosorter.share.destination.earlier_exports import (
     Contents,
     Folder,
     listing,
@@ -23,6 +18,12 @@ from photosorter.share.survey import (
     marked_folders,
     survey,
 )
+from photosorter.share.destination.ledger import Entry, Ledger
+from photosorter.share.destination.names import Names, gets_number, legal, suffix_of, tells_date
+from photosorter.share.destination.recipe import Recipe, tells_more
+from photosorter.share.formats import archive, gallery
+from photosorter.share.formats.render import estimate
+from photosorter.share.options import AlbumExport, Item, Options
 
 
 @dataclass(frozen=True, slots=True)

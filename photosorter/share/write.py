@@ -12,14 +12,15 @@ from natsort import natsort_keygen
 from photosorter.errors import Cancelled
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable
-from photosorter.share import archive, gallery, notices
-from photosorter.share.gallery import Map
-from photosorter.share.ledger import Entry, Ledger
+from photosorter.share.destination import notices
+from photosorter.share.destination.album_folder import Shelf, sweep
+from photosorter.share.destination.ledger import Entry, Ledger
+from photosorter.share.destination.recipe import Label, Recipe, tells_more
+from photosorter.share.formats import archive, gallery
+from photosorter.share.formats.gallery import Map
+from photosorter.share.formats.render import render
 from photosorter.share.options import Item, Options
 from photosorter.share.plan import AlbumPlan, Job, Plan, as_item
-from photosorter.share.recipe import Label, Recipe, tells_more
-from photosorter.share.render import render
-from photosorter.share.shelf import Shelf, sweep
 
 
 @dataclass

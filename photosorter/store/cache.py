@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from photosorter.message import Message
-from photosorter.photos.find import CACHE_MARKER
+from photosorter.photos.finding.walk import CACHE_MARKER
 from photosorter.store.database import SIDE_FILES, Damaged, Database
 from photosorter.store.records import Finding, Traits
 

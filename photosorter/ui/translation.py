@@ -4,7 +4,6 @@ from PySide6.QtCore import QCoreApplication, QLocale, QTranslator
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
-from photosorter.ui.widgets import readable
 
 
 def install_language(app: QCoreApplication, folder: str) -> QTranslator:
@@ -23,3 +22,8 @@ def translated(words: object) -> str:
         return readable(str(words))
     values = {name: translated(value) for name, value in words.values.items()}
     return QCoreApplication.translate("Message", words.pattern).format(**values)
+
+
+def readable(path: str) -> str:
+    """A path whose bytes need not be text."""
+    return os.fsencode(path).decode(errors="replace")

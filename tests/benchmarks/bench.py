@@ -8,7 +8,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from photosorter.photos.find import find_photos
+from photosorter.photos.finding.walk import find_photos
 
 COMMAND = [sys.executable, "-m", "photosorter"]
 

@@ -12,9 +12,9 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from photosorter.features import NETWORK, weights
-from photosorter.learn.crop import crop_box
-from photosorter.learn.strokes import Stroke
-from photosorter.learn.subject import learn_subject
+from photosorter.learn.subject.crop import crop_box
+from photosorter.learn.subject.masks import learn_subject
+from photosorter.learn.subject.strokes import Stroke
 from tests.conftest import MODELS
 
 FRAME = (384, 288)

@@ -22,7 +22,7 @@ from pathlib import Path
 from PIL import Image
 
 from photosorter import cli
-from photosorter.library import places
+from photosorter.library.runtime import configuration
 from photosorter.photos.read import digest_file
 from photosorter.store.cache import FILE_NAME
 from photosorter.store.catalogue import Catalogue
@@ -86,7 +86,7 @@ class Trial:
     def scan(self):
         """With the cache lost, or else with photos renamed and their tags rewritten."""
         if self.chance.random() < 0.5:
-            shutil.rmtree(places.cache_folder(), ignore_errors=True)
+            shutil.rmtree(configuration.cache_folder(), ignore_errors=True)
         else:
             for index in self.chance.sample(range(len(self.photos)), 12):
                 old, comment = self.photos[index], self.chance.randbytes(8)
@@ -105,7 +105,7 @@ class Trial:
 
     def interrupt(self, words):
         """The moment is drawn from the time that the last such command had the catalogue open."""
-        opened = Path(f"{places.catalogue_file()}-wal")
+        opened = Path(f"{configuration.catalogue_file()}-wal")
         argv = [sys.executable, "-m", "photosorter", *map(str, words)]
         with subprocess.Popen(argv, stdout=subprocess.PIPE) as process:
             while not opened.exists() and process.poll() is None:
@@ -126,15 +126,19 @@ class Trial:
         return killed, printed
 
     def saved_answers(self):
-        with closing(Catalogue(places.catalogue_file())) as catalogue:
+        with closing(Catalogue(configuration.catalogue_file())) as catalogue:
             names = {frozenset({album.id}): album.name for album in catalogue.albums()}
             marks = catalogue.marks()
         return {path: names[marks[digest].yes] for path, digest in self.digests.items()}
 
     def check_files(self, originals):
         assert {path: path.read_bytes() for path in self.folder.iterdir()} == originals
-        catalogue = places.catalogue_file()
-        for database in (catalogue, f"{catalogue}.backup", places.cache_folder() / FILE_NAME):
+        catalogue = configuration.catalogue_file()
+        for database in (
+            catalogue,
+            f"{catalogue}.backup",
+            configuration.cache_folder() / FILE_NAME,
+        ):
             assert_sound(database)
         for path in self.out.rglob("*"):
             if any(part.startswith(".") for part in path.relative_to(self.out).parts):

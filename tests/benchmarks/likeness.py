@@ -12,10 +12,10 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from photosorter.features import DEFAULT, METHODS, weights
-from photosorter.learn import reduce
-from photosorter.learn.bursts import stacks
-from photosorter.learn.groups import groups
-from photosorter.learn.similar import nearest
+from photosorter.learn.likeness import reduce
+from photosorter.learn.likeness.bursts import stacks
+from photosorter.learn.likeness.groups import groups
+from photosorter.learn.likeness.similar import nearest
 from photosorter.photos.decode import decode
 from tests.conftest import MODELS
 from tests.learn.shots import CHANGES, sketches

@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from photosorter.features import NETWORK, weights
-from photosorter.learn.answers import Answer, Verdict
-from photosorter.learn.guess import guess
-from photosorter.learn.questions import questions
-from photosorter.learn.slips import slips
-from photosorter.learn.space import prepare
+from photosorter.learn.albums.answers import Answer, Verdict
+from photosorter.learn.albums.guess import guess
+from photosorter.learn.albums.questions import questions
+from photosorter.learn.albums.slips import slips
+from photosorter.learn.albums.space import prepare
 from photosorter.learn.vectors import unit
 from photosorter.photos.decode import decode
 from tests.conftest import MODELS

@@ -10,8 +10,8 @@ from pathlib import Path
 import pillow_heif
 from PIL import Image
 
-from photosorter.library.pictures import THUMBNAIL_AT_LEAST
-from photosorter.library.pool import cores
+from photosorter.library.analysis.pictures import THUMBNAIL_AT_LEAST
+from photosorter.library.runtime.pool import cores
 from tests.benchmarks.bench import COMMAND, command, distinct_copies, seconds, spread, use_places
 
 SCANNED, EXPORTED, SAMPLED = 400, 128, 200

@@ -13,10 +13,10 @@ from PySide6.QtGui import QPixmap, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from photosorter.learn.strokes import Stroke
-from photosorter.library.progress import Stage
-from photosorter.library.views import Kind, View
-from photosorter.ui.app import prepare
+from photosorter.learn.subject.strokes import Stroke
+from photosorter.library.model.views import Kind, View
+from photosorter.library.runtime.progress import Stage
+from photosorter.ui.shell.app import prepare
 from tests.benchmarks.bench import peak_memory
 from tests.ui.driver import LEFT, PLAIN, Driver
 

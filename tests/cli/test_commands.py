@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from photosorter import cli
-from photosorter.library import places
+from photosorter.library.runtime import configuration
 from tests.library.owner import answered, private, run, save, say
 
 
@@ -94,7 +94,7 @@ def test_evaluate_tests_what_it_did_not_answer(labelled, learner):
     assert [album["support"] for album in result["albums"].values()] == [4, 4, 4]
     assert result["accuracy"] == sum(result["confusion"][n][n] for n in range(3)) / 12
     assert run(*words, "--train", 0.34) == result
-    assert not places.catalogue_file().exists()
+    assert not configuration.catalogue_file().exists()
 
 
 def test_evaluate_sees_a_photo_moved_between_albums_and_plots(labelled, tmp_path):
@@ -129,7 +129,7 @@ def test_export_passes_each_option_on(photo, tmp_path):
 
 def test_restore_is_offered_for_a_damaged_catalogue(photo, capsys):
     run("label", photo, "--album", "Cats")
-    places.catalogue_file().write_bytes(b"rubbish" * 999)
+    configuration.catalogue_file().write_bytes(b"rubbish" * 999)
     assert cli.run(["label", str(photo), "--none"]) == 1
     assert "`photosorter restore`" in capsys.readouterr().err
     assert os.path.exists(run("restore")["set_aside"])
@@ -177,7 +177,7 @@ def test_a_failure_is_one_line(photo, tmp_path, monkeypatch, capsys, command, st
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"workers": "2"}', '{"workers": -1}'])
 def test_broken_preferences_are_named(photo, capsys, text):
-    places.Preferences().save()
-    (places.config_folder() / "preferences.json").write_text(text)
+    configuration.Preferences().save()
+    (configuration.config_folder() / "preferences.json").write_text(text)
     assert cli.run(["scan", str(photo.parent)]) == 1
     assert "preferences.json" in capsys.readouterr().err

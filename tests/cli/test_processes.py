@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 from photosorter.features import NETWORK
-from photosorter.library import places
+from photosorter.library.runtime import configuration
 from tests.benchmarks import faults
 from tests.conftest import MODELS
 from tests.library.owner import run, save
@@ -63,7 +63,7 @@ def test_with_weights_from_a_folder_no_command_needs_qt_or_the_network(
         ["restore"],
     )
     assert not loaded & {"PySide6", "huggingface_hub", "sklearn", "scipy"}
-    assert NETWORK.weights.matches(NETWORK.weights.path(places.models_folder()))
+    assert NETWORK.weights.matches(NETWORK.weights.path(configuration.models_folder()))
 
 
 class Refusing(BaseHTTPRequestHandler):

@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from photosorter.errors import PhotoSorterError
-from photosorter.features import CNN, CODEBOOK, METHODS, NETWORK, PIXELS, SURF, surf
-from photosorter.learn.baselines import logistic
+from photosorter.features import CNN, CODEBOOK, METHODS, NETWORK, PIXELS, SURF
+from photosorter.features.classic import surf
+from photosorter.learn.albums.baselines import logistic
 from photosorter.photos.decode import decode
-from tests.features.reference import picture
+from tests.features.networks.reference import picture
 
 PICTURES = [picture(seed, 120, 160) for seed in range(6)]
 FLAT = np.full((90, 120, 3), 200, np.uint8)

@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 
 from photosorter import cli
 from photosorter.errors import PhotoSorterError
-from photosorter.learn.answers import Verdict
+from photosorter.learn.albums.answers import Verdict
 from photosorter.library.choice import Choice, choose, without
 from photosorter.library.export import loose_copies, plan_export, write_export
 from photosorter.share.options import Options

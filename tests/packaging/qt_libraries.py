@@ -3,7 +3,7 @@
 import pytest
 
 from photosorter.errors import PhotoSorterError
-from photosorter.ui.preflight import check_libraries
+from photosorter.ui.shell.preflight import check_libraries
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -21,8 +21,9 @@ def test_the_wheel_holds_every_module_and_resource_and_nothing_else(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
     sources = {
-        path.relative_to(ROOT).as_posix()
-        for path in (ROOT / "photosorter").rglob("*")
+        inside + path.relative_to(ROOT).as_posix()
+        for folder, inside in (("photosorter", ""), ("resources", "photosorter/"))
+        for path in (ROOT / folder).rglob("*")
         if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
     }
     assert "photosorter/resources/gallery.html" in sources

@@ -7,8 +7,8 @@ import stat
 
 import pytest
 
-from photosorter.library import places
 from photosorter.library.core import Library
+from photosorter.library.runtime import configuration
 from photosorter.store.cache import FILE_NAME
 from tests.library.owner import run, save
 
@@ -21,7 +21,7 @@ def folder(tmp_path):
 
 
 def test_whichever_page_is_damaged_the_cache_rebuilds_itself(folder):
-    expected, file = run("sort", folder), places.cache_folder() / FILE_NAME
+    expected, file = run("sort", folder), configuration.cache_folder() / FILE_NAME
     sound, chance = file.read_bytes(), random.Random(0)
     for start in (100, *range(0, len(sound), 4096)):
         file.write_bytes(sound[:start] + chance.randbytes(4096) + sound[start + 4096 :])
@@ -32,7 +32,7 @@ def test_whichever_page_is_damaged_the_cache_rebuilds_itself(folder):
 def test_the_cache_may_vanish_under_an_open_library(folder):
     with Library(folder, features="pixels") as library:
         library.scan()
-        shutil.rmtree(places.cache_folder())
+        shutil.rmtree(configuration.cache_folder())
         assert library.sort().judged.sum() == 4
 
 

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from photosorter.errors import PhotoSorterError
-from photosorter.library import recovery
+from photosorter.library.runtime import recovery
 from photosorter.store import schema
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Marks

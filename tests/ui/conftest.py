@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from photosorter.learn.closer import Look
+from photosorter.learn.albums.closer import Look
 from photosorter.library.core import Library
-from photosorter.library.progress import quietly
+from photosorter.library.runtime.progress import quietly
 from tests import drawn
 from tests.ui.driver import Driver
 

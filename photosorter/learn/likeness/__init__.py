@@ -1,0 +1,1 @@
+"""Photos that look alike: neighbours, groups and bursts."""

@@ -1,0 +1,1 @@
+"""Running the feature methods and the learners on the open photos."""

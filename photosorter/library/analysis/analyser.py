@@ -1,0 +1,159 @@
+"""One feature method at work: getting it ready, and what it makes of a file."""
+
+import calendar
+import hashlib
+import random
+import threading
+from collections.abc import Container, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.errors import PhotoSorterError
+from photosorter.features import METHODS, weights
+from photosorter.features.method import Encoder, Method
+from photosorter.library.analysis.pictures import THUMBNAIL_QUALITY, small_picture
+from photosorter.library.identity.fingerprints import fingerprint
+from photosorter.library.runtime import configuration
+from photosorter.library.runtime.crash_guard import Guard
+from photosorter.library.runtime.pool import Pool
+from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.message import Message
+from photosorter.photos import traits
+from photosorter.photos.decode import decode
+from photosorter.photos.finding.walk import PhotoFile
+from photosorter.photos.formats.jpeg import to_jpeg
+from photosorter.photos.pixels import Pixels
+from photosorter.photos.read import Unreadable, digest, read
+from photosorter.store.cache import Cache
+from photosorter.store.records import Finding, Traits
+
+# A codebook is learned again once the library is this many times what it was learned from.
+OUTGROWN = 4
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise PhotoSorterError(
+            Message.tr(
+                "There is no method “{name}”: choose {names}.", name=name, names=", ".join(METHODS)
+            )
+        )
+    return METHODS[name]
+
+
+def adopt_weights(name: str, folder: str) -> None:
+    """Take a method's weights from a folder, so that they need no download."""
+    if wanted := method_named(name).weights:
+        weights.adopt(wanted, Path(folder), configuration.models_folder())
+
+
+class Analyser:
+    def __init__(self, name: str, cache: Cache, guard: Guard) -> None:
+        self.method = method_named(name)
+        self.key = self._name = f"{name}-{self.method.version}"
+        """Names the method, its version and its fitted state. Vectors are stored under it."""
+        self._cache, self._guard = cache, guard
+        self._fitted = b""
+        self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
+
+    def closer_key(self, part: int) -> str:
+        return f"{self.key}-closer-{part}"
+
+    @property
+    def recalled_key(self) -> str:
+        """For examples whose files are away, encoded from the catalogue's small pictures."""
+        return f"{self.key}-recalled"
+
+    @property
+    def usable(self) -> bool:
+        """False while a method that needs fitting has seen no picture."""
+        return bool(self._fitted) or self.method.fitting is None
+
+    def encoder(self, progress: Progress = quietly) -> Encoder:
+        """Loaded on first use, which downloads the weights if they were never fetched."""
+        with self._loading:
+            if self._encoder is None:
+                self._encoder = self.method.load(self._fitted or self._compiled(progress))
+            return self._encoder
+
+    def fit(self, paths: Sequence[str], pool: Pool, progress: Progress) -> None:
+        """Have a fitted state that suits these photos, if the method needs one. Sets `key`."""
+        fitting = self.method.fitting
+        if fitting is None:
+            return
+        state, seen = self._cache.state(self._name) or (b"", 0)
+        if paths and seen < fitting.sample and len(paths) >= OUTGROWN * seen:
+            sample = random.Random(0).sample(sorted(paths), min(len(paths), fitting.sample))
+            described = {}
+            for path, description in pool.imap(self._describe, sample):
+                described[path] = description
+                progress(Stage.FITTING, len(described), len(sample))
+            if usable := [found for path in sample if (found := described[path]) is not None]:
+                self._cache.forget_vectors(self._key_for(state))
+                state = fitting.fit(usable)
+                self._cache.save_state(self._name, state, len(sample))
+        if state != self._fitted:
+            self._fitted, self.key, self._encoder = state, self._key_for(state), None
+
+    def analyse(self, file: PhotoFile, encoded: Container[bytes]) -> Finding | Unreadable:
+        """Runs in the pool. A failure that may pass is returned, and not made a `Finding`."""
+        try:
+            data = read(file.path)
+            identity = digest(data)
+            if identity in encoded and (known := self._cache.traits(identity)):
+                return Finding(*file, identity, None, known)
+            with self._guard.watching(file.path):
+                picture = small_picture(data)
+                pixels = picture.pixels if self.method.side else decode(data, None).pixels
+            if not self.usable:
+                reason = Message.tr("could not be read when the codebook was learned")
+                raise Unreadable(reason, passing=True)
+        except Unreadable as error:
+            return error if error.passing else Finding(*file, None, error.reason)
+        found = Traits(
+            picture.width,
+            picture.height,
+            calendar.timegm(picture.taken.timetuple()) if picture.taken else None,
+            traits.sharpness(picture.pixels),
+            fingerprint(data, traits.fingerprint(picture)),
+            traits.sketch(picture.pixels),
+        )
+        thumbnail = to_jpeg(picture.pixels, THUMBNAIL_QUALITY)
+        return Finding(*file, identity, None, found, thumbnail, self.encode(pixels))
+
+    def encode(self, pixels: Pixels) -> bytes:
+        return self.encoder().encode(pixels).tobytes()
+
+    def unpack(self, stored: bytes) -> NDArray[Any]:
+        return np.frombuffer(stored, self.method.dtype).reshape(self.method.parts, -1)
+
+    def _describe(self, path: str) -> tuple[str, NDArray[Any] | None]:
+        assert self.method.fitting
+        try:
+            with self._guard.watching(path):
+                look = small_picture if self.method.side else partial(decode, side=None)
+                pixels = look(read(path)).pixels
+        except Unreadable:
+            return path, None  # the scan that follows says why
+        return path, self.method.fitting.describe(pixels)
+
+    def _key_for(self, state: bytes) -> str:
+        return f"{self._name}-{hashlib.sha256(state).hexdigest()[:12]}"
+
+    def _compiled(self, progress: Progress) -> bytes:
+        method = self.method
+        if not (method.weights and method.compile):
+            return b""
+        if stored := self._cache.state(self._name):
+            return stored[0]
+        report = partial(progress, Stage.DOWNLOADING)
+        compiled = method.compile(
+            weights.read(method.weights, configuration.models_folder(), report)
+        )
+        self._cache.save_state(self._name, compiled)
+        return compiled

@@ -1,0 +1,113 @@
+"""Where each album's subject is in a photo, and the crop that follows from it."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.errors import PhotoSorterError
+from photosorter.learn.albums.answers import Verdict
+from photosorter.learn.subject import crop
+from photosorter.learn.subject.masks import Subject, learn_subject
+from photosorter.learn.vectors import Floats
+from photosorter.library.analysis.analyser import Analyser
+from photosorter.library.analysis.pictures import Pictures
+from photosorter.library.answers.editor import Editor
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import PhotoTable, Rows
+from photosorter.photos.read import Unreadable
+
+# Each photo on either side costs a run of the network before the first mask can show.
+EACH_SIDE = 8
+SHAPES = {"free": None, "square": 1.0, "4:5": 0.8}
+
+
+class Subjects:
+    def __init__(self, table: PhotoTable, analyser: Analyser, pictures: Pictures, editor: Editor):
+        self._table, self._analyser, self._pictures = table, analyser, pictures
+        self._editor = editor
+        self._lock = threading.Lock()
+        self._learned: dict[int, tuple[object, Subject | None]] = {}
+        self._patches = lru_cache(maxsize=5 * EACH_SIDE)(self._describe)
+        self._masks: dict[int, dict[int, Floats]] = {}
+
+    @property
+    def available(self) -> bool:
+        return self._analyser.method.weights is not None  # only networks describe patches
+
+    def finder(self, sorting: Sorting, albums: Sequence[int]) -> "Finder":
+        """Learn, or recall, what the subjects of these albums look like."""
+        if not self.available:
+            name = self._analyser.method.name
+            raise PhotoSorterError(f"The {name} method cannot find subjects; the network can.")
+        with self._lock:
+            for album in albums:
+                self._learn(sorting, album)
+            found = {a: (s, self._masks[a]) for a in albums if (s := self._learned[a][1])}
+        return Finder(sorting, self._table, self._patches, found)
+
+    def _learn(self, sorting: Sorting, album: int) -> None:
+        rows = self._table.row_of_digest
+        marked = [(rows[d], s) for d, s in sorted(self._editor.strokes(album).items()) if d in rows]
+        verdicts = sorting.verdicts[:, sorting.column(album)]
+        inside = self._pick(sorting, album, verdicts == Verdict.IN)
+        outside = self._pick(sorting, album, verdicts == Verdict.OUT)
+        lesson = marked, inside, outside
+        if album not in self._learned or self._learned[album][0] != lesson:
+            subject = learn_subject(
+                [(p, s) for row, s in marked if (p := self._patches(row)) is not None],
+                [p for row in inside if (p := self._patches(row)) is not None],
+                [p for row in outside if (p := self._patches(row)) is not None],
+            )
+            self._learned[album], self._masks[album] = (lesson, subject), {}
+
+    def _pick(self, sorting: Sorting, album: int, among: NDArray[np.bool_]) -> list[int]:
+        """Answers first, in an order that changes little as guesses do, so crops stay put."""
+        rows: Rows = self._table.to_learn_from()
+        rows = rows[rows < len(among)]
+        rows = rows[among[rows] & sorting.judged[rows]]
+        order = np.argsort(~sorting.examples(album)[rows], kind="stable")
+        return [int(row) for row in rows[order[:EACH_SIDE]]]
+
+    def _describe(self, row: int) -> Floats | None:
+        patches = self._analyser.encoder().patches
+        try:
+            return patches(self._pictures.small(row)) if patches else None
+        except Unreadable:
+            return None
+
+
+@dataclass(frozen=True)
+class Finder:
+    """Some albums' subjects as they were learned at one moment. Safe in the pool."""
+
+    _sorting: Sorting
+    _table: PhotoTable
+    _patches: Callable[[int], Floats | None]
+    _subjects: dict[int, tuple[Subject, dict[int, Floats]]]
+
+    def mask(self, row: int, album: int) -> Floats | None:
+        """(rows, columns) from 0 to 1, over the whole picture."""
+        if album not in self._subjects:
+            return None
+        (subject, masks), row = self._subjects[album], int(self._table.columns["same"][row])
+        if row not in masks and (patches := self._patches(row)) is not None:
+            masks[row] = subject.mask(patches)
+        return masks.get(row)
+
+    def focus(self, row: int, album: int) -> tuple[float, float]:
+        mask = self.mask(row, album)
+        return (0.5, 0.5) if mask is None else crop.focus(mask)
+
+    def box(self, row: int, album: int, shape: str) -> crop.Box | None:
+        """The crop for an album, which also keeps the subjects of the photo's other albums."""
+        own, photo = self.mask(row, album), self._table.photo(row)
+        if own is None or not photo["width"]:
+            return None
+        verdicts = zip(self._sorting.albums, self._sorting.verdicts[row], strict=True)
+        others = [self.mask(row, a.id) for a, v in verdicts if a.id != album and v != Verdict.OUT]
+        masks = [own, *(mask for mask in others if mask is not None)]
+        return crop.crop_box(masks, int(photo["width"]), int(photo["height"]), SHAPES[shape])

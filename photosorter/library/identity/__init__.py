@@ -1,0 +1,1 @@
+"""Knowing a photo again after its file has moved or changed."""

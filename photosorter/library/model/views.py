@@ -1,0 +1,129 @@
+"""Which photos a view holds, and in what order."""
+
+import heapq
+import os
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from photosorter.learn.albums.answers import Verdict
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import Mask, PhotoTable, Rows
+
+# One long sort would hold the GIL, and freeze the window, for all of its length.
+SORT_AT_ONCE = 2000
+
+
+class Kind(Enum):
+    ALL = auto()
+    ALBUM = auto()
+    NO_ALBUM = auto()
+    NEVER_SHARE = auto()
+    SLIPS = auto()
+    SIMILAR = auto()
+    REVIEW = auto()
+    GROUPS = auto()
+    SKIPPED = auto()
+
+
+class Order(Enum):
+    NEWEST = auto()
+    OLDEST = auto()
+    NAME = auto()
+    LEAST_SURE = auto()
+
+
+@dataclass(frozen=True)
+class View:
+    kind: Kind
+    album: int | None = None
+    rows: tuple[int, ...] = ()
+    """For views that are a fixed list of photos."""
+
+
+def members(view: View, sorting: Sorting) -> Mask:
+    match view.kind:
+        case Kind.ALBUM if view.album is not None:
+            return sorting.members(view.album, unsure=True)
+        case Kind.NO_ALBUM:
+            return sorting.shown & sorting.in_none
+        case Kind.NEVER_SHARE:
+            return sorting.shown & sorting.never_share
+        case Kind.REVIEW:
+            return sorting.shown & sorting.unsure
+        case Kind.SLIPS | Kind.SIMILAR:
+            listed = np.zeros_like(sorting.shown)
+            listed[[row for row in view.rows if row < len(listed)]] = True
+            return listed
+    return sorting.shown
+
+
+def arrange(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
+    if view.kind is Kind.SIMILAR:
+        return np.array([row for row in view.rows if row < len(sorting.shown)], np.intp)
+    rows = _ordered(table, sorting, view, order)
+    if view.album is None or order is Order.LEAST_SURE:
+        return rows
+    # An album opens on what an export would hold.
+    return rows[np.argsort(~sorting.members(view.album)[rows], kind="stable")]
+
+
+def _ordered(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
+    rows = np.flatnonzero(members(view, sorting))
+    if order is Order.NAME:
+        return _by_name(table, rows)
+    if order is Order.LEAST_SURE and view.album is not None:
+        key = sorting.sureness(rows, view.album).astype(float)
+    elif order is Order.LEAST_SURE:
+        doubt = np.where(sorting.settled[rows], 1, np.abs(sorting.scores[rows] - 0.5))
+        key = doubt.min(axis=1, initial=1) - sorting.unsure[rows]
+    else:
+        key = table.dates(rows) * (-1 if order is Order.NEWEST else 1)
+    return rows[np.argsort(key, kind="stable")]
+
+
+def _by_name(table: PhotoTable, rows: Rows) -> Rows:
+    from natsort import natsort_keygen, ns
+
+    key = natsort_keygen(alg=ns.IGNORECASE)
+    named = [(key(os.path.basename(table.paths[row])), row) for row in rows.tolist()]
+    runs = (sorted(named[at : at + SORT_AT_ONCE]) for at in range(0, len(named), SORT_AT_ONCE))
+    return np.array([row for _, row in heapq.merge(*runs)], np.intp)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The size of each view, and of what each album has been taught."""
+
+    views: dict[View, int]
+    unsure: dict[int, int]
+    examples: dict[int, int]
+    covers: dict[int, int]
+    """A row for each album that has a photo."""
+
+
+def tally(table: PhotoTable, sorting: Sorting) -> Tally:
+    plain = map(View, (Kind.ALL, Kind.NO_ALBUM, Kind.NEVER_SHARE, Kind.REVIEW))
+    counts = Tally(
+        {view: int(np.count_nonzero(members(view, sorting))) for view in plain}, {}, {}, {}
+    )
+    teaching = sorting.shown | table.columns["example"][: len(sorting.shown)]
+    for column, album in enumerate(sorting.albums):
+        verdicts = sorting.verdicts[:, column][sorting.shown]
+        examples = np.flatnonzero(sorting.examples(album.id) & teaching)
+        counts.views[View(Kind.ALBUM, album.id)] = int(np.count_nonzero(verdicts == Verdict.IN))
+        counts.unsure[album.id] = int(np.count_nonzero(verdicts == Verdict.UNSURE))
+        counts.examples[album.id] = len(examples)
+        if len(examples := examples[~sorting.never_share[examples]]):
+            counts.covers[album.id] = int(examples[0])
+    return counts
+
+
+def moved(before: Sorting, after: Sorting) -> int:
+    """How many photos entered or left an album by guess alone."""
+    if before.albums != after.albums:
+        return int(after.shown.sum())
+    size = len(before.shown)
+    differs = (before.verdicts == Verdict.IN) != (after.verdicts[:size] == Verdict.IN)
+    return int(((differs & ~after.settled[:size]).any(axis=1) & after.shown[:size]).sum())

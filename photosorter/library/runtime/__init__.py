@@ -1,0 +1,1 @@
+"""Workers, progress, settings, and surviving crashes."""

@@ -1,0 +1,1 @@
+"""Bringing the table and the cache up to date with the folders."""

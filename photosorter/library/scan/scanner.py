@@ -1,0 +1,241 @@
+"""Bringing the table, and the cache, up to date with the open folders."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from photosorter.errors import PhotoSorterError
+from photosorter.library.analysis.analyser import Analyser
+from photosorter.library.identity import settling
+from photosorter.library.identity.lineage import Lineage
+from photosorter.library.model.table import PhotoTable
+from photosorter.library.runtime.crash_guard import CRASHES, Guard
+from photosorter.library.runtime.pool import Pool
+from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.scan.examples import Examples, file_at
+from photosorter.message import Message
+from photosorter.photos.finding.walk import Listing, PhotoFile, Skipped, find_photos
+from photosorter.photos.read import Unreadable
+from photosorter.store.cache import Cache
+from photosorter.store.catalogue import Catalogue
+from photosorter.store.records import Finding
+
+# A kill loses at most this much work; saving more often costs more transactions.
+SAVE_SECONDS = 0.25
+
+
+@dataclass
+class Survey:
+    """What the last scan saw, besides photos."""
+
+    skipped: list[Skipped] = field(default_factory=list)
+    videos: int = 0
+    folders: list[str] = field(default_factory=list)
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    unreachable: dict[str, str] = field(default_factory=dict)
+    """Open folders that could not be read, such as an unplugged drive, and why."""
+
+
+@dataclass
+class Scanner:
+    table: PhotoTable
+    catalogue: Catalogue
+    cache: Cache
+    analyser: Analyser
+    guard: Guard
+    pool: Pool
+    survey: Survey = field(default_factory=Survey)
+    _recalled: set[str] = field(default_factory=set)
+
+    def recall(self, roots: Sequence[str]) -> bool:
+        """Show the folders as the cache remembers them, before any is walked. True if news."""
+        table, before = self.table, self._recalled
+        inside = tuple(os.path.join(root, "") for root in roots)
+        table.remove(
+            [row for path, row in table.row_of_path.items() if not path.startswith(inside)]
+        )
+        self._recalled = {root for root in self._recalled if root in roots and os.path.isdir(root)}
+        for root in roots:
+            if root in self._recalled or not os.path.isdir(root):
+                continue
+            self._recalled.add(root)
+            stored = [f for f in self.cache.files_under(root) if f[0] not in table.row_of_path]
+            with table.lock:
+                rows = table.add(stored)
+                read = [index for index, each in enumerate(stored) if each[6]]
+                same = table.identify([rows[i] for i in read], [stored[i][4] for i in read])
+                table.describe(same, [stored[i][6:] for i in read])
+                for row, each in zip(rows, stored, strict=True):
+                    if each[5]:
+                        table.fail(row, Message.from_stored(each[5]))
+            if self.analyser.method.fitting is None:
+                self._note_encoded()
+            self.reload_marks()
+        return self._recalled != before
+
+    def scan(self, roots: Sequence[str], progress: Progress) -> int:
+        """Returns how many photos it analysed."""
+        table = self.table
+        self.recall(roots)
+        listing = self._walk(roots, progress)
+        previous = self._match(roots, listing)
+        hopeful = table.readable()
+        hopeful[[row for row in list(table.retry) if table.columns["present"][row]]] = True
+        paths = [table.paths[row] for row in np.flatnonzero(hopeful).tolist()]
+        progress(Stage.FINDING, len(paths), len(paths))
+        self.analyser.fit(paths, self.pool, progress)
+        encoded = self._note_encoded()
+        same_shot = partial(settling.same_shot, self.cache)
+        known = self.catalogue.known()
+        lineage = Lineage(self.catalogue, known, listing.stand_ins, previous, same_shot)
+        done = table.columns["analysed"][table.columns["same"]] & table.readable()
+        lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
+        self.reload_marks()
+        rows = np.flatnonzero(hopeful & ~done)
+        newest_first = rows[np.argsort(-table.columns["mtime_ns"][rows], kind="stable")].tolist()
+        before = len(encoded)
+        self._analyse(newest_first, encoded, lineage, progress)
+        new = len(encoded) - before
+        settling.settle(table, self.catalogue, self.cache)
+        self.reload_marks()
+        settling.cover_originals(table, self.catalogue, listing.stand_ins)
+        if previous:
+            self.cache.forget_photos(previous.values())
+            encoded = self._note_encoded()
+        examples = Examples(table, self.catalogue, self.cache, self.analyser, self.pool)
+        if table.readable().any() and examples.gather(encoded, progress):
+            self._note_encoded()
+        return new
+
+    def _walk(self, roots: Sequence[str], progress: Progress) -> Listing:
+        whole, unreachable = Listing(), {}
+
+        def keep_going() -> bool:
+            progress(Stage.FINDING, 0, 0)
+            return False
+
+        for root in roots:
+            try:
+                listing = find_photos(root, keep_going)
+            except PhotoSorterError as error:
+                unreachable[root] = error.args[0]
+                continue
+            whole.photos += listing.photos
+            whole.skipped += listing.skipped
+            whole.folders += listing.folders
+            whole.stand_ins |= listing.stand_ins
+            whole.videos += listing.videos
+        self.survey = Survey(
+            whole.skipped, whole.videos, whole.folders, whole.stand_ins, unreachable
+        )
+        return whole
+
+    def _match(self, roots: Sequence[str], listing: Listing) -> dict[str, bytes]:
+        """Make the table's files the listing's. Returns what changed and lost files held."""
+        table = self.table
+        files = {file.path: file for file in listing.photos}
+        sizes, mtimes, ctimes = (table.columns[name].tolist() for name in PhotoFile._fields[1:])
+        gone = [
+            row
+            for path, row in table.row_of_path.items()
+            if files.get(path) != (path, sizes[row], mtimes[row], ctimes[row])
+        ]
+        culprits = list(filter(None, map(file_at, self.guard.culprits())))
+        with table.lock:
+            table.remove(gone)
+            table.add([file for path, file in files.items() if path not in table.row_of_path])
+            for file in culprits:
+                if file.path in files:
+                    table.fail(table.row_of_path[file.path], CRASHES)
+        if culprits:
+            self.cache.save(self.analyser.key, [Finding(*f, None, CRASHES) for f in culprits])
+        # What is missing from a folder that is unplugged, or shows nothing, may well come back.
+        inside = [os.path.join(root, "") for root in roots]
+        empty = [root for root in inside if not any(path.startswith(root) for path in files)]
+        away = (*empty, *(os.path.join(each.path, "") for each in listing.skipped))
+        gone = [row for row in gone if not table.paths[row].startswith(away)]
+        if gone:
+            crashing = {file.path for file in culprits}
+            self.cache.forget_files({table.paths[row] for row in gone} - crashing)
+        return {table.paths[row]: digest for row in gone if (digest := table.digests[row])}
+
+    def _analyse(
+        self,
+        rows: list[int],
+        encoded: set[bytes],
+        lineage: Lineage,
+        progress: Progress,
+    ) -> None:
+        if not rows:
+            return
+        table, analyser = self.table, self.analyser
+        if analyser.usable:
+            analyser.encoder(progress)
+        progress(Stage.ANALYSING, 0, len(rows))
+
+        def urgent_first() -> Iterator[int]:
+            left = dict.fromkeys(rows)
+            for row in rows:
+                for each in (*(table.urgent.popleft() for _ in range(len(table.urgent))), row):
+                    if each in left:
+                        del left[each]
+                        yield each
+
+        def work(row: int) -> tuple[int, Finding | Unreadable]:
+            return row, analyser.analyse(table.file(row), encoded)
+
+        unsaved: dict[int, Finding] = {}
+        saved_at = time.monotonic()
+        try:
+            for done, (row, found) in enumerate(self.pool.imap(work, urgent_first()), 1):
+                if isinstance(found, Unreadable):
+                    table.fail(row, found.reason, passing=True)
+                else:
+                    unsaved[row] = found
+                if time.monotonic() - saved_at > SAVE_SECONDS:
+                    self._save(unsaved, encoded, lineage)
+                    unsaved, saved_at = {}, time.monotonic()
+                progress(Stage.ANALYSING, done, len(rows))
+        finally:
+            self._save(unsaved, encoded, lineage)
+
+    def _save(self, findings: dict[int, Finding], encoded: set[bytes], lineage: Lineage) -> None:
+        table = self.table
+        self.cache.save(self.analyser.key, list(findings.values()))
+        read = {}
+        for row, found in findings.items():
+            if found.problem:
+                table.recover(row)
+                table.fail(row, found.problem)
+            elif found.digest and found.traits:
+                table.recover(row)
+                read[row] = found.digest, found.traits
+        digests = [digest for digest, _ in read.values()]
+        same = table.identify(list(read), digests)
+        table.describe(same, [traits for _, traits in read.values()])
+        # Before they count as analysed, so that no guess can export a photo marked never to share.
+        if lineage.pass_on(table.traces(list(read))):
+            self.reload_marks()
+        encoded.update(digests)
+        with table.lock:
+            table.columns["analysed"][same] = True
+
+    def _note_encoded(self) -> set[bytes]:
+        table = self.table
+        encoded = self.cache.encoded(self.analyser.key)
+        recalled = self.cache.encoded(self.analyser.recalled_key) & table.row_of_digest.keys()
+        with table.lock:
+            table.columns["analysed"] = [digest in encoded for digest in table.digests]
+            if recalled:  # good enough only while the photo's file is away
+                rows = np.array([table.row_of_digest[digest] for digest in recalled])
+                table.columns["analysed"][rows[table.shown_as()[rows] < 0]] = True
+        return encoded
+
+    def reload_marks(self) -> bool:
+        """Take the catalogue's word for every answer. True if that changed any."""
+        with self.table.lock:
+            return self.table.replace_marks(self.catalogue.marks())

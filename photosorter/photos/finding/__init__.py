@@ -1,0 +1,1 @@
+"""Which files of a folder are photos, and which of them are one shot."""

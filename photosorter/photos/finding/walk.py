@@ -1,0 +1,230 @@
+"""Walk a folder for its photos, and note what was left out and why."""
+
+import os
+import stat
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
+from photosorter.photos import kinds
+from photosorter.photos.finding import pairs
+from photosorter.photos.read import NOT_A_FILE, Unreadable, explain, read
+
+EXPORT_MARKER = ".photosorter-export"
+CACHE_MARKER = "CACHEDIR.TAG"
+
+_MARKED = {
+    EXPORT_MARKER: Message.tr(
+        "an export of Photo Sorter; delete its {marker} file to sort it", marker=EXPORT_MARKER
+    ),
+    CACHE_MARKER: Message.tr(
+        "a program's cache; delete its {marker} file to sort it", marker=CACHE_MARKER
+    ),
+}
+_HOUSEKEEPING = frozenset(
+    {"@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin"}
+    | {"recycler", "recycled", "system volume information", "lost+found", "__macosx"}
+)
+_BUNDLES = (
+    *(".photoslibrary", ".photolibrary", ".migratedphotolibrary", ".aplibrary"),
+    *(".migratedaplibrary", ".lrdata", ".lrlibrary", ".lrcat-data", ".cocatalog"),
+    *(".imovielibrary", ".fcpbundle", "iphoto library", "photo booth library"),
+)
+_BUNDLE = Message.tr(
+    "another app's library, with previews and deleted photos; export from that app to sort them"
+)
+_IN_CLOUD = Message.tr(
+    "stored only in the cloud; download it, or keep its folder on this device, to include it"
+)
+_UNSUPPORTED = Message.tr("a format that Photo Sorter does not read; save it as JPEG to include it")
+
+_WINDOWS_HIDDEN = 0x2
+_WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
+_MAC_HIDDEN = 0x8000
+_MAC_IN_CLOUD = 0x40000000  # SF_DATALESS
+# A RAW and a JPEG written this close together are a pair, and neither needs opening.
+_TOGETHER_NS = 4 * 10**9
+_PHOTOS = kinds.PICTURES | kinds.RAWS
+
+
+class PhotoFile(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+    ctime_ns: int
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+@dataclass
+class Listing:
+    """What a folder holds. All paths are absolute."""
+
+    photos: list[PhotoFile] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    videos: int = 0  # left out; the clips of Live Photos do not count
+    # From an unlisted file (a RAW beside its JPEG, an original beside its edit) to the listed one.
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)  # those that were entered
+
+
+def find_photos(root: str, stop: Callable[[], bool] = lambda: False) -> Listing:
+    """List the photos under `root`, in a repeatable order. After `stop`, the list is partial."""
+    root = os.path.abspath(root)
+    walk = _Walk(root, stop)
+    try:
+        walk.enter(root)
+    except OSError as error:
+        raise PhotoSorterError(
+            Message.tr("{folder} {problem}", folder=root, problem=explain(error))
+        ) from error
+    while walk.waiting and not stop():
+        folder = walk.waiting.popleft()
+        try:
+            walk.enter(folder)
+        except OSError as error:
+            walk.skip(folder, explain(error))
+    return walk.listing
+
+
+class _Walk:
+    def __init__(self, root: str, stop: Callable[[], bool]) -> None:
+        self.listing = Listing()
+        self.waiting: deque[str] = deque()
+        self._root = root
+        self._above_root = os.path.join(os.path.realpath(root), "").startswith
+        self._stop = stop
+        self._entered: set[object] = set()
+
+    def skip(self, path: str, reason: str) -> None:
+        self.listing.skipped.append(Skipped(path, reason))
+
+    def enter(self, folder: str) -> None:
+        status = os.stat(folder)
+        # Some network drives number every folder 0.
+        identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
+        if identity in self._entered:
+            return
+        self._entered.add(identity)
+        with os.scandir(folder) as found:
+            entries = {entry.name: entry for entry in found}
+        if reason := _closed_because(folder, entries):
+            if folder == self._root or reason == _BUNDLE:
+                self.skip(folder, reason)
+            return
+        self.listing.folders.append(folder)
+        photos: dict[str, PhotoFile | Skipped] = {}
+        videos: list[str] = []
+        for name in sorted(entries):
+            if self._stop():
+                return
+            self._sort_out(entries[name], photos, videos)
+        self.listing.videos += pairs.count_videos(videos, photos)
+        self._add(photos)
+
+    def _sort_out(
+        self, entry: os.DirEntry[str], photos: dict[str, PhotoFile | Skipped], videos: list[str]
+    ) -> None:
+        name = entry.name
+        extension = _extension(name)
+        if name[0] == ".":
+            # Before macOS 14, iCloud left `.name.icloud` in the place of a file.
+            if extension == "icloud" and _extension(real := name[1:-7]) in _PHOTOS:
+                path = os.path.join(os.path.dirname(entry.path), real)
+                photos[real] = Skipped(path, _IN_CLOUD)
+            return
+        try:
+            if entry.is_dir():
+                self._queue(entry)
+            elif extension in kinds.VIDEOS:
+                videos.append(name)
+            elif extension.endswith("_original"):
+                return  # exiftool's backup of a file whose tags it rewrote
+            elif extension in kinds.UNSUPPORTED:
+                self.skip(entry.path, _UNSUPPORTED)
+            elif extension not in kinds.OTHERS and (photo := _photo(entry, extension in _PHOTOS)):
+                photos[name] = photo
+        except OSError as error:
+            if entry.is_symlink():
+                self.skip(entry.path, Message.tr("a link to something that cannot be reached"))
+            elif extension in _PHOTOS:
+                self.skip(entry.path, explain(error))
+
+    def _queue(self, folder: os.DirEntry[str]) -> None:
+        status = folder.stat()
+        if folder.name.lower() in _HOUSEKEEPING or _is_hidden(status):
+            return
+        if not folder.is_symlink():
+            self.waiting.appendleft(folder.path)
+        elif not self._above_root(os.path.join(os.path.realpath(folder.path), "")):
+            # Links go last, so that a folder is known by its own name wherever it can be.
+            self.waiting.append(folder.path)
+
+    def _add(self, photos: dict[str, PhotoFile | Skipped]) -> None:
+        replaced = pairs.stand_ins(photos, lambda a, b: self._related(photos[a], photos[b]))
+        for name, photo in photos.items():
+            if name not in replaced:
+                if isinstance(photo, PhotoFile):
+                    self.listing.photos.append(photo)
+                else:
+                    self.listing.skipped.append(photo)
+            elif isinstance(stand_in := photos[replaced[name]], PhotoFile):
+                self.listing.stand_ins[photo.path] = stand_in.path
+            else:  # an edit that is out of reach still holds back its original, which shows more
+                reason = Message.tr("{edit} stands for it, and was skipped", edit=replaced[name])
+                self.skip(photo.path, reason)
+
+    def _related(self, photo: PhotoFile | Skipped, other: PhotoFile | Skipped) -> bool:
+        if isinstance(photo, Skipped) or isinstance(other, Skipped) or self._stop():
+            return True
+        if pairs.is_raw(photo.path) and abs(photo.mtime_ns - other.mtime_ns) <= _TOGETHER_NS:
+            return True
+        return not pairs.taken_apart(photo.path, other.path)
+
+
+def _closed_because(folder: str, entries: dict[str, os.DirEntry[str]]) -> str | None:
+    if folder.lower().endswith(_BUNDLES):
+        return _BUNDLE
+    return next((reason for marker, reason in _MARKED.items() if marker in entries), None)
+
+
+def _photo(entry: os.DirEntry[str], named_as_one: bool) -> PhotoFile | Skipped | None:
+    status = entry.stat()
+    if _is_hidden(status):
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return Skipped(entry.path, NOT_A_FILE) if named_as_one else None
+    if _is_marked(status, _WINDOWS_IN_CLOUD, _MAC_IN_CLOUD):
+        return Skipped(entry.path, _IN_CLOUD) if named_as_one else None
+    if named_as_one or (status.st_size and _starts_like_a_photo(entry.path)):
+        return PhotoFile(entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return None
+
+
+def _starts_like_a_photo(path: str) -> bool:
+    try:
+        return kinds.format_of(read(path, kinds.HEAD_BYTES)) is not None
+    except Unreadable:
+        return False
+
+
+def _extension(name: str) -> str:
+    _, dot, extension = name.rpartition(".")
+    return extension.lower() if dot else ""
+
+
+def _is_hidden(status: os.stat_result) -> bool:
+    return _is_marked(status, _WINDOWS_HIDDEN, _MAC_HIDDEN)
+
+
+def _is_marked(status: os.stat_result, on_windows: int, on_mac: int) -> bool:
+    return bool(
+        getattr(status, "st_file_attributes", 0) & on_windows
+        or getattr(status, "st_flags", 0) & on_mac
+    )

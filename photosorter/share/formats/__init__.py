@@ -1,0 +1,1 @@
+"""What an export writes: copies, ZIPs and galleries."""

@@ -1,0 +1,123 @@
+"""An album's ZIP, whole or in parts that each open on their own."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import BinaryIO
+from zipfile import ZipFile, ZipInfo
+
+from photosorter.message import Message
+from photosorter.photos.read import digest
+from photosorter.share.destination.album_folder import Shelf
+from photosorter.share.destination.earlier_exports import BESIDE, locate
+from photosorter.share.destination.ledger import Entry
+from photosorter.share.destination.names import printable
+from photosorter.share.formats.gallery import INDEX, Slide, page
+
+ZIP = "zip"  # the kind of its recipe
+# Upper bounds, in bytes, on a member's two headers and on the page's line for a photo, names apart.
+_HEADERS, _PAGE_LINE = 160, 400
+_LONGEST_COUNT = " 99999 of 99999 (99)/"
+
+
+@dataclass
+class _Part:
+    size: int
+    copies: list[Entry] = field(default_factory=list)
+
+
+def update(
+    shelf: Shelf,
+    title: str,
+    copies: Sequence[Entry],
+    slides: Mapping[str, Slide],
+    limit: int | None,
+    step: Callable[[], None],
+) -> list[Message]:
+    """Make the ZIPs beside the folder hold exactly these copies. Returns lines for the owner."""
+    parts = _split(shelf, title, copies, slides, limit)
+    names, wanted, warnings = shelf.names(ZIP, BESIDE), set(), []
+    for number, part in enumerate(parts, 1):
+        stem = shelf.path.name + (f" {number} of {len(parts)}" if parts[1:] else "")
+        name = names.claim(stem, ".zip")
+        path = BESIDE + name
+        wanted.add(path)
+        shown = [slides[copy.path] for copy in part.copies if copy.path in slides]
+        html = page(title, shown) if shown else b""
+        pictures = {path: shelf.intact[path] for slide in shown for path in slide.pictures}
+        members = [*part.copies, *pictures.values()]
+        listed = repr((stem, html, [(member.path, member.digest) for member in members]))
+        recipe = f"{ZIP} {digest(listed.encode()).hex()}"
+        if path in shelf.intact and shelf.intact[path].recipe == recipe:
+            for _ in part.copies:
+                step()
+        else:
+            with shelf.writing(path, recipe) as file:
+                _pack(file, shelf, stem, members, html, step)
+            shelf.land()
+        if name != f"{stem}.zip":
+            warnings.append(
+                Message.tr(
+                    "{other} is not this export's, and stays: the ZIP to send is {file}",
+                    other=f"{stem}.zip",
+                    file=name,
+                )
+            )
+        if limit and path in shelf.intact and shelf.intact[path].size > limit:
+            warnings.append(
+                Message.tr(
+                    "{file} is over the size limit: {photo} alone is too big",
+                    file=name,
+                    photo=part.copies[0].path,
+                )
+            )
+    shelf.remove(shelf.of_kind(ZIP).keys() - wanted)
+    return warnings
+
+
+def _split(
+    shelf: Shelf,
+    title: str,
+    copies: Sequence[Entry],
+    slides: Mapping[str, Slide],
+    limit: int | None,
+) -> list[_Part]:
+    root = len(os.fsencode(shelf.path.name + _LONGEST_COUNT))
+
+    def packed(path: str, size: int) -> int:
+        return size + _HEADERS + 2 * (root + len(path.encode()))
+
+    empty = packed("".join(INDEX), _HEADERS + (len(page(title, [])) + _PAGE_LINE if slides else 0))
+    parts: list[_Part] = []
+    for copy in copies:
+        size = packed(copy.path, copy.size)
+        if slide := slides.get(copy.path):
+            size += sum(packed(path, shelf.intact[path].size) for path in slide.pictures)
+            size += _PAGE_LINE + 3 * len(copy.path.encode())  # a link may escape every byte
+        if not parts or (limit and parts[-1].size + size > limit):
+            parts.append(_Part(empty))
+        parts[-1].size += size
+        parts[-1].copies.append(copy)
+    return parts
+
+
+def _pack(
+    file: BinaryIO,
+    shelf: Shelf,
+    stem: str,
+    members: Sequence[Entry],
+    html: bytes,
+    step: Callable[[], None],
+) -> None:
+    root = printable(stem)
+    # Photos are stored, not compressed: that would take long and gain nothing.
+    with ZipFile(file, "w", strict_timestamps=False) as archive:
+        if html:
+            info = ZipInfo(f"{root}/{''.join(INDEX)}", time.localtime()[:6])
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, html)
+        for member in members:
+            archive.write(locate(shelf.path, member.path), f"{root}/{member.path}")
+            if member.photo is not None:
+                step()

@@ -1,0 +1,168 @@
+"""An album's page, and the small pictures that it shows. They are made from the copies."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from photosorter.photos.decode import decode
+from photosorter.photos.formats.jpeg import to_jpeg
+from photosorter.photos.pixels import Pixels, Wanted, shrink
+from photosorter.photos.read import Unreadable, digest, read
+from photosorter.resource_files import RESOURCES
+from photosorter.share.destination.album_folder import Shelf
+from photosorter.share.destination.earlier_exports import listing, locate
+from photosorter.share.destination.ledger import Entry
+from photosorter.share.destination.names import Names, printable
+from photosorter.share.destination.recipe import Recipe
+from photosorter.share.formats.render import QUALITY
+from photosorter.share.options import Item, Options
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+Point = tuple[float, float]
+
+PAGE, PICTURE = "page", "picture"  # kinds of recipe
+INDEX = "index", ".html"
+# Sharp three across on a phone, yet a screenful weighs less than one photo.
+TILE_SIDE, _TILE_QUALITY = 400, 75
+_VIEW_SIDE = 2048
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A photo on the page. Paths are from the album's folder."""
+
+    file: str
+    tile: str
+    view: str  # the file itself, unless it is an original, which a browser may not be able to show
+    taken: datetime | None
+
+    @property
+    def pictures(self) -> list[str]:
+        """What the page needs for it besides the file."""
+        return [self.tile] if self.view == self.file else [self.tile, self.view]
+
+
+def focus_in_copy(item: Item, options: Options) -> Point:
+    left, top, right, bottom = item.crop if item.crop and not options.originals else (0, 0, 1, 1)
+    x, y = item.focus
+    return (x - left) / ((right - left) or 1), (y - top) / ((bottom - top) or 1)
+
+
+def page(title: str, slides: Sequence[Slide]) -> bytes:
+    days = sorted(slide.taken for slide in slides if slide.taken)
+    months = dict.fromkeys(f"{day:%B %Y}" for day in days[:1] + days[-1:])
+    return _template().render(title=printable(title), slides=slides, months=months).encode()
+
+
+def update(
+    shelf: Shelf,
+    title: str,
+    copies: Sequence[Entry],
+    focus: Mapping[int, Point],
+    imap: Map,
+    step: Callable[[], None],
+) -> dict[str, Slide]:
+    """Make the folder's gallery show exactly these copies; with none, remove it. Slides by file."""
+    earlier = shelf.of_kind(PICTURE)
+    folder = _pictures_folder(shelf.path, earlier)
+    names = Names(n for n in listing(shelf.path / folder) if f"{folder}/{n}" not in earlier)
+    slides = {copy.path: _slide(copy, folder, names) for copy in copies}
+    jobs = []
+    for copy in copies:
+        slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
+        made = all(path in earlier for path in slide.pictures)
+        if made and (point is None or earlier[slide.tile].recipe == _recipe(point)):
+            step()
+        else:
+            jobs.append((slide, point or (0.5, 0.5)))
+    if jobs:
+        (shelf.path / folder).mkdir(exist_ok=True)
+    for slide, point, pictures in imap(partial(_draw, shelf.path), jobs):
+        for path, data in zip(slide.pictures, pictures, strict=False):
+            with shelf.writing(path, _recipe(point)) as file:
+                file.write(data)
+        step()
+    shelf.land()
+    slides = {f: s for f, s in slides.items() if all(path in shelf.intact for path in s.pictures)}
+    wanted = {path for slide in slides.values() for path in slide.pictures}
+    if slides:
+        name, html = shelf.names(PAGE).claim(*INDEX), page(title, list(slides.values()))
+        wanted.add(name)
+        if name not in shelf.intact or shelf.intact[name].digest != digest(html):
+            with shelf.writing(name, PAGE) as file:
+                file.write(html)
+            shelf.land()
+    shelf.remove((earlier | shelf.of_kind(PAGE)).keys() - wanted)
+    if earlier or jobs:
+        with suppress(OSError):  # it goes only when empty
+            (shelf.path / folder).rmdir()
+    return slides
+
+
+def _pictures_folder(album: Path, earlier: Iterable[str]) -> str:
+    for path in earlier:
+        return path.partition("/")[0]
+    # An empty folder of that name is ours, from an export that was cut short.
+    taken = (
+        each.name
+        for each in list(os.scandir(album))
+        if not each.is_dir(follow_symlinks=False) or os.listdir(each)
+    )
+    return Names(taken).claim("gallery")
+
+
+def _slide(copy: Entry, folder: str, names: Names) -> Slide:
+    """Pictures are named after the copy's digest, so a changed copy never shows old ones."""
+    recipe, stem = Recipe.parse(copy.recipe), copy.digest[:8].hex()
+    tile = f"{folder}/{names.claim(stem, '.jpg')}"
+    view = f"{folder}/{names.claim(f'{stem}-large', '.jpg')}" if recipe.original else copy.path
+    taken = datetime.fromisoformat(recipe.taken).replace(tzinfo=None) if recipe.taken else None
+    return Slide(copy.path, tile, view, taken)
+
+
+def _recipe(focus: Point) -> str:
+    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}"
+
+
+def _draw(album: Path, job: tuple[Slide, Point]) -> tuple[Slide, Point, list[bytes]]:
+    """Runs on a worker. Gives the slide's `pictures`, or none if an edit left no picture."""
+    slide, focus = job
+    needs_view = slide.view != slide.file
+    # Half of a shared copy decodes quickly, and fills a tile unless it is a panorama.
+    side = _VIEW_SIDE if needs_view else _VIEW_SIDE // 2
+    try:
+        data = read(locate(album, slide.file))
+        pixels = decode(data, side, at_least=side * 5 // 8, previews=False).pixels
+    except Unreadable:
+        return slide, focus, []
+    tile = to_jpeg(shrink(_square(pixels, focus), Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
+    return slide, focus, [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
+
+
+def _square(pixels: Pixels, focus: Point) -> Pixels:
+    height, width = pixels.shape[:2]
+    side = min(height, width)
+    left, top = (
+        min(max(round(share * length - side / 2), 0), length - side)
+        for share, length in zip(focus, (width, height), strict=True)
+    )
+    return pixels[top : top + side, left : left + side]
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, FunctionLoader
+
+    def load(name: str) -> str:
+        return (RESOURCES / name).read_text("utf-8")
+
+    environment = Environment(loader=FunctionLoader(load), autoescape=True, trim_blocks=True)
+    return environment.get_template("gallery.html")

@@ -1,0 +1,58 @@
+"""The one line that says what to do next."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from photosorter.library.model.views import Kind, View
+from photosorter.ui.session.session import Session
+from photosorter.ui.widgets.controls import button, label, panel, photos, row, squeezable
+
+ENOUGH = 5
+
+
+class Hint(QWidget):
+    review = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.text = squeezable(label())
+        self._button = button(self.tr("Review"), self.review.emit)
+        panel("hint", row(self.text, None, self._button, margin=(12, 4, 5, 4)), self)
+        self.setFixedHeight(40)  # so that the photos below never shift
+
+    def show_for(self, view: View) -> None:
+        text, to_review = self._next_step(view)
+        self.text.setText(text)
+        self._button.setVisible(to_review)
+
+    def _next_step(self, view: View) -> tuple[str, bool]:
+        session, tally = self._session, self._session.tally
+        if view.kind is Kind.SLIPS:
+            text = self.tr("These answers differ from those for similar photos. Are they right?")
+            return text, False
+        if view.kind is Kind.NEVER_SHARE:
+            text = self.tr("These photos stay out of every export, and cannot be dragged out.")
+            return text, False
+        if not session.albums:
+            text = self.tr("Start with New album, then click a few photos that belong in it.")
+            return text, False
+        if not any(tally.examples.values()):
+            text = self.tr("Point at a photo and click its album. About five for each is enough.")
+            return text, False
+        wanting = [album for album in session.albums if tally.examples[album.id] < ENOUGH]
+        begun = [album for album in wanting if tally.examples[album.id] or album.id == view.album]
+        unsure = tally.views[View(Kind.REVIEW)]
+        if begun:
+            text = self.tr("Click {count} more for {album}.")
+            count = ENOUGH - tally.examples[begun[0].id]
+            return text.format(count=count, album=begun[0].name), False
+        if wanting:
+            text = self.tr("Now click a few for {album}, or go on without it.")
+            return text.format(album=wanting[0].name), bool(unsure)
+        if unsure:
+            text = self.tr("Not sure about {photos}. A few quick answers will settle most.")
+            return text.format(photos=photos(unsure)), True
+        if session.scanning.analysing or session.scanning.paused:
+            return self.tr("The rest are sorted as they are analysed."), False
+        return self.tr("Look through the albums, then export them."), False

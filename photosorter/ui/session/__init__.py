@@ -1,0 +1,1 @@
+"""The library as the window sees it, and the threads behind it."""

@@ -1,0 +1,217 @@
+"""The library as the window sees it: every change goes in here, and one signal comes out."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from photosorter.library.answers.editor import Editor
+from photosorter.library.core import Library
+from photosorter.library.model.sorting import Sorting, with_new_answers
+from photosorter.library.model.views import Tally, tally
+from photosorter.store.records import Album
+from photosorter.ui.session.bridge import Bridge
+from photosorter.ui.session.scanning import Scanning
+
+T = TypeVar("T")
+
+POLL_MS, BACKUP_MS = 2000, 600_000
+# Closer looks are taken in rounds, so that guesses improve as they go and new answers cut in.
+CLOSER_ROUND = 100
+# The search for slips learns twice over, so it waits for a pause in the clicking.
+QUIET_MS = 700
+
+
+class Session(QObject):
+    changed = Signal()
+    """`sorting`, `tally` or `slips` is new."""
+    learned = Signal()
+    """The guesses have caught up with the answers."""
+    bursts_found = Signal()
+
+    def __init__(self, library: Library, parent: QObject) -> None:
+        super().__init__(parent)
+        self.library, self.table = library, library.table
+        self.bridge = Bridge(self)
+        # Snapshots share the lane of the edits, so that an older one never follows a newer one.
+        self._edits = self.bridge.lane("edit")
+        self._learning = self.bridge.lane("learn")
+        self._closer = self.bridge.lane("closer")
+        self._upkeep = self.bridge.lane("upkeep", awaited=False)
+        self._slips = self.bridge.lane("slips", awaited=False)
+        self._bursts = self.bridge.lane("bursts", awaited=False)
+        self._newest: tuple[Sorting, Tally]  # belongs to the edit lane
+        self.sorting, self.tally = self._snapshot()
+        self.slips: dict[int, int] = {}
+        self._stamp = library.catalogue.stamp()
+        self._unshown = 0
+        self._relearn_again = self._refresh_again = self._refreshing = False
+        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._quiet.timeout.connect(self._find_slips)
+        # The export's libraries load in the background, or its dialog would open with a stall.
+        self._preload = QTimer(self, singleShot=True, interval=POLL_MS)
+        self._preload.timeout.connect(
+            lambda: self._upkeep.run(partial(import_module, "photosorter.ui.export.dialog"))
+        )
+        self._preload.start()
+        self.scanning = Scanning(library, self.bridge, self)
+        self.scanning.advanced.connect(self._catch_up)
+        for interval, job in ((POLL_MS, self._poll), (BACKUP_MS, self._back_up)):
+            timer = QTimer(self, interval=interval)
+            timer.timeout.connect(job)
+            timer.start()
+
+    @property
+    def albums(self) -> tuple[Album, ...]:
+        return self.sorting.albums
+
+    @property
+    def saving(self) -> bool:
+        """Whether an answer has been given that `sorting` does not hold yet."""
+        return self._unshown > 0
+
+    @property
+    def learning(self) -> bool:
+        """Whether the guesses are about to change."""
+        return bool(self._learning.pending or self._closer.pending or self._edits.pending)
+
+    def album(self, id: int | None) -> Album | None:
+        return next((album for album in self.albums if album.id == id), None)
+
+    def edit(
+        self, change: Callable[[Editor], T], done: Callable[[T], object] | None = None
+    ) -> None:
+        """Save a change, show it, and then learn from it."""
+
+        def work() -> tuple[T, tuple[Sorting, Tally]]:
+            result, (sorting, counts) = change(self.library.editor), self._newest
+            if sorting.albums != tuple(self.library.catalogue.albums()):
+                return result, self._snapshot()
+            self._newest = with_new_answers(sorting, self.table), counts  # the counts follow
+            return result, self._newest
+
+        def finish(result: tuple[T, tuple[Sorting, Tally]]) -> None:
+            self._unshown -= 1
+            self._show(result[1])
+            self._catch_up()
+            if done:
+                done(result[0])
+
+        def fail(error: Exception) -> None:
+            self._unshown -= 1
+            self.bridge.failed.emit(error)
+
+        self._unshown += 1
+        self._edits.run(work, finish, fail)
+        self._edits.run(self._keep_examples)
+
+    def relearn(self) -> None:
+        if self._learning.pending:
+            self._relearn_again = True
+            return
+        library, hurry = self.library, self.scanning.analysing
+        self._closer.cancel()
+        self._quiet.stop()
+        self._slips.cancel()
+        self._learning.run(
+            lambda: library.learner.learn(library.catalogue.albums(), None, hurry=hurry),
+            lambda _: self._after_learning(),
+        )
+
+    def refresh(self) -> None:
+        if self._refreshing:
+            self._refresh_again = True
+            return
+
+        def finish(snapshot: tuple[Sorting, Tally]) -> None:
+            again, self._refreshing, self._refresh_again = self._refresh_again, False, False
+            self._show(snapshot)
+            if again:
+                self.refresh()
+            elif not self._learning.pending:
+                self.learned.emit()
+
+        def fail(error: Exception) -> None:
+            self._refreshing = False
+            self.bridge.failed.emit(error)
+
+        self._refreshing = True
+        self._edits.run(self._snapshot, finish, fail)
+
+    def close(self, *, wait: bool) -> None:
+        """Answers are always saved first. Without `wait`, other work is left to die unfinished."""
+        self.bridge.closing = True
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.scanning.stop()
+        self._edits.close(finish=True)
+        for lane in self.bridge.lanes:
+            lane.close(wait=wait)
+        self.library.close(wait=wait)
+
+    def _snapshot(self) -> tuple[Sorting, Tally]:
+        sorting = self.library.sorting()
+        self._newest = sorting, tally(self.table, sorting)
+        return self._newest
+
+    def _show(self, snapshot: tuple[Sorting, Tally]) -> None:
+        self.sorting, self.tally = snapshot
+        self.changed.emit()
+
+    def _catch_up(self) -> None:
+        self.refresh()
+        self.relearn()
+
+    def _after_learning(self) -> None:
+        learner = self.library.learner
+        self.refresh()
+        if self._relearn_again:
+            self._relearn_again = False
+            self.relearn()
+            return
+        if self.scanning.analysing:
+            return
+        if not self._bursts.pending:
+            self._bursts.run(self.library.likeness.find_bursts, self._announce_bursts)
+        if learner.wanted:
+            look = partial(learner.looks.take, learner.wanted[:CLOSER_ROUND])
+            self._closer.latest(lambda: look(self._closer.progress()), lambda _: self.relearn())
+        else:
+            self._quiet.start()
+
+    def _find_slips(self) -> None:
+        self._slips.latest(partial(self.library.learner.slips, self.albums), self._show_slips)
+
+    def _announce_bursts(self, news: bool) -> None:
+        if news:
+            self.bursts_found.emit()
+
+    def _show_slips(self, slips: dict[int, int]) -> None:
+        if slips != self.slips:
+            self.slips = slips
+            self.changed.emit()
+
+    def _keep_examples(self) -> None:
+        self.library.editor.keep_examples()
+        self._stamp = self.library.catalogue.stamp()
+
+    def _back_up(self) -> None:
+        self._upkeep.run(self.library.catalogue.back_up)
+
+    def _poll(self) -> None:
+        """Other windows and commands may be using the same catalogue."""
+
+        def look() -> bool:
+            stamp, self._stamp = self._stamp, self.library.catalogue.stamp()
+            return stamp != self._stamp and self.library.scanner.reload_marks()
+
+        def react(differs: bool) -> None:
+            if differs:
+                self.scanning.look_again()
+            if differs or self.albums != tuple(self.library.catalogue.albums()):
+                self._catch_up()
+
+        if not self._edits.pending:
+            self._edits.run(look, react, lambda _: None)

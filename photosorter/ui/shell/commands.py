@@ -1,0 +1,144 @@
+"""What the owner can do to photos and albums, wherever the request came from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from photosorter.learn.albums.answers import Verdict
+from photosorter.library.answers.editor import Editor
+from photosorter.library.model.views import Kind, View
+from photosorter.ui.pages.page import Page
+from photosorter.ui.session.session import Session
+from photosorter.ui.widgets.controls import ask_name, message, photos
+from photosorter.ui.widgets.reveal import reveal
+
+# Near-copies are looked for when photos are held back by the handful, not by the album.
+MOST_COMPARED = 200
+
+
+class Commands(QObject):
+    said = Signal(str)
+    """A passing word for the status line."""
+
+    def __init__(self, session: Session, page: Callable[[], Page], window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._page, self._window = session, page, window
+        self._lane = session.bridge.lane("copies")
+
+    def press_number(self, digit: int, shift: bool) -> None:
+        albums = self._session.albums
+        if not self._page().targets():
+            self.said.emit(self.tr("Select some photos first."))
+        elif digit <= len(albums):
+            self._page().answer(albums[digit - 1].id if digit else None, shift)
+
+    def drop(self, view: View, rows: list[int]) -> None:
+        if (album := view.album) is not None:
+            self._session.edit(lambda editor: editor.choose(rows, album))
+        elif view.kind is Kind.NO_ALBUM:
+            self._session.edit(lambda editor: editor.in_none(rows))
+        else:
+            self._hold_back(rows)
+
+    def confirm(self) -> None:
+        """Yes to this album, or outside an album to whatever each photo is guessed to be."""
+        page, sorting = self._page(), self._session.sorting
+        rows, album = page.targets(), page.album
+        if album is not None:
+            self._session.edit(lambda editor: editor.also(rows, album))
+            return
+        ids = np.array([each.id for each in sorting.albums])
+
+        def guessed(row: int) -> list[int]:
+            verdicts = sorting.verdicts[row]
+            return list(ids[verdicts >= max(verdicts.max(initial=0), Verdict.UNSURE)].tolist())
+
+        self._session.edit(lambda editor: editor.confirm({row: guessed(row) for row in rows}))
+
+    def reject(self) -> None:
+        rows, album = self._page().targets(), self._page().album
+        if album is None:
+            self.said.emit(self.tr("Open an album to take photos out of it, or press 0 for none."))
+        else:
+            self._session.edit(lambda editor: editor.reject(rows, album))
+
+    def forget(self) -> None:
+        rows = self._page().targets()
+        self._session.edit(lambda editor: editor.clear(rows))
+
+    def toggle_never_share(self) -> None:
+        rows = self._page().targets()
+        if rows and self._session.sorting.never_share[rows].all():
+            self._session.edit(lambda editor: editor.never_share(rows, False))
+        elif rows:
+            self._hold_back(rows)
+
+    def reveal(self) -> None:
+        if (row := self._page().current()) is not None:
+            reveal(self._session.table.paths[row])
+
+    def undo(self) -> None:
+        self._session.edit(Editor.undo)
+
+    def redo(self) -> None:
+        self._session.edit(Editor.redo)
+
+    def add_album(self, rows: list[int] | None = None) -> None:
+        def add(name: str) -> None:
+            self._session.edit(lambda editor: editor.add_album(name, rows or ()))
+
+        ask_name(self._window, self.tr("New album"), "", add)
+
+    def rename_album(self, album: int | None) -> None:
+        if found := self._session.album(album):
+            title = self.tr("Rename album")
+            ask_name(
+                self._window, title, found.name, lambda name: self._change(found.id, name=name)
+            )
+
+    def toggle_particular(self, album: int | None) -> None:
+        if found := self._session.album(album):
+            self._change(found.id, particular=not found.particular)
+
+    def delete_album(self, album: int | None) -> None:
+        if not (found := self._session.album(album)):
+            return
+        delete = partial(self._change, found.id, deleted=True)
+        if not self._session.tally.examples[found.id]:
+            delete()
+            return
+        message(
+            self._window,
+            self.tr("Delete the album “{name}”?").format(name=found.name),
+            self.tr("No photo is deleted, and Undo brings the album back."),
+            {self.tr("Delete album"): delete, self.tr("Cancel"): None},
+        )
+
+    def _change(self, album: int, **change: Any) -> None:
+        self._session.edit(lambda editor: editor.change_album(album, partial(replace, **change)))
+
+    def _hold_back(self, rows: list[int]) -> None:
+        session = self._session
+        session.edit(lambda editor: editor.never_share(rows))
+
+        def offer(found: list[int]) -> None:
+            if copies := [row for row in found if not session.table.marks(row).never_share]:
+                message(
+                    self._window,
+                    self.tr("Nearly the same: {photos}.").format(photos=photos(len(copies))),
+                    self.tr("Keep those out of every export too?"),
+                    {
+                        self.tr("Never share those"): lambda: session.edit(
+                            lambda editor: editor.never_share(copies)
+                        ),
+                        self.tr("Leave them"): None,
+                    },
+                )
+
+        if len(rows) <= MOST_COMPARED:
+            self._lane.run(partial(session.library.likeness.near_copies, np.array(rows)), offer)

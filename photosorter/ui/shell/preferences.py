@@ -1,0 +1,99 @@
+"""The Preferences dialog."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from photosorter.library.runtime import configuration
+from photosorter.library.runtime.pool import MOST_WORKERS
+from photosorter.ui.session.session import Session
+from photosorter.ui.translation import readable
+from photosorter.ui.widgets.controls import button, column, combo, data_size, label, row
+
+
+class PreferencesDialog(QDialog):
+    appearance_changed = Signal()
+    library_changed = Signal()
+    """The saved preferences now call for another library."""
+
+    def __init__(self, session: Session, settings: QSettings, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(self.tr("Preferences"))
+        self._session, self._settings = session, settings
+        self._saved = replace(
+            configuration.Preferences.load(), features=session.library.analyser.method.name
+        )
+        self._catalogue = self._saved.catalogue
+        looks = {self.tr("Like the system"): "", self.tr("Light"): "light", self.tr("Dark"): "dark"}
+        self.appearance = combo(self.tr("Appearance"), looks)
+        self.appearance.setCurrentIndex(self.appearance.findData(settings.value("appearance", "")))
+        self.method = combo(
+            self.tr("Recognition"),
+            {
+                self.tr("Best (network, an 88 MB download)"): "network",
+                self.tr("Faster, less exact (cnn, a 22 MB download)"): "cnn",
+                self.tr("No download, needs far more examples (codebook)"): "codebook",
+            },
+        )
+        self.method.setCurrentIndex(self.method.findData(self._saved.features))
+        self.workers = QSpinBox(maximum=MOST_WORKERS, value=self._saved.workers)
+        self.workers.setSpecialValueText(self.tr("One for each core"))
+        self.cache_size = label(data_size(session.library.cache.size()))
+        self.clear = button(self.tr("Clear"), self._clear)
+        self._where = label(readable(str(configuration.catalogue_file())), wrap=True)
+        change = button(self.tr("Change…"), self._browse)
+        change.setEnabled(not os.environ.get("PHOTOSORTER_CATALOG"))
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
+        form.addRow(self.tr("Appearance"), self.appearance)
+        form.addRow(self.tr("Recognition"), self.method)
+        form.addRow(self.tr("Photos at a time"), self.workers)
+        form.addRow(self.tr("Cache"), row(self.cache_size, None, self.clear))
+        about = self.tr("Thumbnails and analysis. Clearing it loses no answers.")
+        form.addRow("", label(about, "faint"))
+        form.addRow(self.tr("Catalogue"), row(self._where, None, change))
+        form.addRow(
+            "", label(self.tr("Your albums and answers. Keep it in your backups."), "faint")
+        )
+        buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(form, 8, buttons, margin=20))
+
+    def choose_catalogue(self, folder: Path) -> None:
+        """A catalogue that is there already is used; otherwise ours is copied there."""
+        self._catalogue = str(folder / "catalogue.db")
+        self._where.setText(readable(self._catalogue))
+
+    def accept(self) -> None:
+        if self.appearance.currentData() != self._settings.value("appearance", ""):
+            self._settings.setValue("appearance", self.appearance.currentData())
+            self.appearance_changed.emit()
+        method = self.method.currentData() or self._saved.features
+        chosen = configuration.Preferences(method, self.workers.value(), self._catalogue)
+        if chosen.catalogue != self._saved.catalogue and not Path(chosen.catalogue).exists():
+            self._session.library.catalogue.copy_to(Path(chosen.catalogue))
+        super().accept()
+        if chosen != self._saved:
+            chosen.save()
+            self.library_changed.emit()
+
+    def _browse(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, self.tr("Keep the catalogue in")):
+            self.choose_catalogue(Path(folder))
+
+    def _clear(self) -> None:
+        self._session.scanning.clear_cache()
+        self.cache_size.setText(data_size(0))

@@ -1,0 +1,70 @@
+"""The line at the bottom: what the scan is doing, and its controls."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from photosorter.library.runtime.progress import Stage
+from photosorter.ui.session.session import Session
+from photosorter.ui.widgets.controls import button, data_size, label, number, squeezable
+
+
+class Status(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session, scanning = session, session.scanning
+        self.text = squeezable(label(role="faint"))
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName(self.tr("Progress"))
+        self._bar.setFixedWidth(180)
+        self.pause = button(self.tr("Pause"), lambda: scanning.pause(not scanning.paused), "quiet")
+        self.stop = button(self.tr("Stop"), scanning.stop, "quiet")
+        self.resume = button(self.tr("Resume"), scanning.start, "quiet")
+        self.setContentsMargins(14, 0, 8, 0)
+        self.setFixedHeight(36)
+        self.addWidget(self.text, 1)
+        for each in (self._bar, self.pause, self.stop, self.resume):
+            self.addPermanentWidget(each)
+        scanning.reported.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        scanning = self._session.scanning
+        # Looking for changes in a folder that is already open is not worth a flicker.
+        busy = scanning.stage is not None and not (
+            scanning.stage is Stage.FINDING and scanning.walked and not scanning.paused
+        )
+        self.text.setText(self._doing() if busy else self._resting())
+        self._bar.setRange(0, 1000 if scanning.total else 0)
+        self._bar.setValue(1000 * scanning.done // max(scanning.total, 1))
+        self.pause.setText(self.tr("Resume") if scanning.paused else self.tr("Pause"))
+        for each in (self._bar, self.pause, self.stop):
+            each.setVisible(busy)
+        self.resume.setVisible(scanning.stopped)
+
+    def _resting(self) -> str:
+        scanning = self._session.scanning
+        if scanning.problem:
+            return scanning.problem
+        if scanning.stopped:
+            return self.tr("Stopped. Photos that are not yet analysed stay unsorted.")
+        return self.tr("Up to date. Your answers are saved as you give them.")
+
+    def _doing(self) -> str:
+        scanning = self._session.scanning
+        done, total, rate = scanning.done, scanning.total, scanning.rate
+        if scanning.stage is Stage.FINDING:
+            return self.tr("Finding photos…")
+        if scanning.stage is Stage.DOWNLOADING:
+            text = self.tr("Downloading what recognises photos, just this once: {done} of {total}")
+            return text.format(done=data_size(done), total=data_size(total))
+        text = self.tr("Analysing {done} of {total}")
+        if scanning.stage is Stage.FITTING:
+            text = self.tr("Getting to know your photos: {done} of {total}")
+        text = text.format(done=number(done), total=number(total))
+        if scanning.paused:
+            return self.tr("Paused. {progress}").format(progress=text)
+        if not rate:
+            return text
+        seconds = round((total - done) / rate)
+        left = self.tr("{count} s left") if seconds < 90 else self.tr("{count} min left")
+        left = left.format(count=seconds if seconds < 90 else round(seconds / 60))
+        return ", ".join((text, self.tr("{rate} a second").format(rate=round(rate)), left))

@@ -1,0 +1,134 @@
+"""An open library: the sidebar, whichever page it leads to, and the Why panel."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from photosorter.library.model.views import Kind, View
+from photosorter.ui.pages.browser import Browser
+from photosorter.ui.pages.groups import Groups
+from photosorter.ui.pages.page import Page
+from photosorter.ui.pages.review import Review
+from photosorter.ui.pages.skipped import SkippedPage
+from photosorter.ui.pages.viewer import Viewer
+from photosorter.ui.pages.why import Why
+from photosorter.ui.session.session import Session
+from photosorter.ui.session.thumbnails import Thumbnails
+from photosorter.ui.shell.sidebar import Sidebar
+from photosorter.ui.widgets.reveal import reveal
+
+if TYPE_CHECKING:
+    from photosorter.ui.export.dialog import ExportDialog
+
+
+class Workspace(QSplitter):
+    navigated = Signal()
+
+    def __init__(self, session: Session, settings: QSettings) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self._session, self._settings = session, settings
+        self._thumbnails = thumbnails = Thumbnails(session)
+        self.sidebar, self.why = Sidebar(session, thumbnails), Why(session, thumbnails)
+        self.browser = Browser(session, thumbnails, settings)
+        self.viewer, self.review = Viewer(session, thumbnails), Review(session, thumbnails)
+        self.groups, self.skipped = Groups(session, thumbnails), SkippedPage(session)
+        self._pages = QStackedWidget()
+        for page in (self.browser, self.viewer, self.review, self.groups, self.skipped):
+            self._pages.addWidget(page)
+            page.moved.connect(self._explain)
+        for part in (self.sidebar, self._pages, self.why):
+            self.addWidget(part)
+        self.setStretchFactor(1, 1)
+        self.setSizes([220, 1000, 310])
+        self.why.setVisible(str(settings.value("why")).lower() == "true")
+        self.sidebar.views.chosen.connect(self.go)
+        self.sidebar.views.clicked.connect(self._clicked)
+        self.browser.grid.opened.connect(self._open_large)
+        self.browser.hint.review.connect(self.review_photos)
+        self.viewer.closed.connect(self.toggle_large)
+        self.groups.named.connect(self.go)
+        self.skipped.revealed.connect(reveal)
+        for toggled in (self.browser.why_toggled, self.viewer.why_toggled):
+            toggled.connect(self.toggle_why)
+        for exported in (self.browser.exported, self.review.exported):
+            exported.connect(self.export)
+        session.changed.connect(self._leave_deleted_album)
+
+    @cached_property
+    def export_dialog(self) -> "ExportDialog":
+        from photosorter.ui.export.dialog import ExportDialog  # brings the image libraries
+
+        return ExportDialog(self._session, self._thumbnails, self._settings, self)
+
+    def page(self) -> Page:
+        return cast(Page, self._pages.currentWidget())
+
+    def go(self, view: View) -> None:
+        others = {Kind.REVIEW: self.review, Kind.GROUPS: self.groups, Kind.SKIPPED: self.skipped}
+        if view.kind not in others:
+            self.browser.show_view(view)
+        self.sidebar.views.mark(view)
+        self._turn_to(others.get(view.kind, self.browser))
+
+    def step(self, way: int) -> None:
+        views = self.sidebar.views
+        self.go(views.lines[(views.currentRow() + way) % len(views.lines)].view)
+
+    def review_photos(self) -> None:
+        self.go(View(Kind.REVIEW))
+
+    def toggle_large(self) -> None:
+        shown = self.page().current()
+        if self.page() is self.viewer:
+            self._turn_to(self.browser)
+            if shown is not None and shown not in self.browser.grid.selected():
+                self.browser.grid.go_to(shown)
+                self.browser.grid.show_current()
+        elif self.page() is self.browser and len(rows := self.browser.grid.rows):
+            self._open_large(int(rows[0]) if shown is None else shown)
+
+    def mark_subject(self) -> None:
+        if self.page() is self.browser:
+            self.toggle_large()
+        if self.page() is self.viewer and self._session.library.subjects.available:
+            self.viewer.mark_button.click()
+
+    def find_similar(self, path: str | None = None) -> None:
+        if (photo := path or self.page().current()) is not None:
+            self.browser.show_similar(photo)
+            self.sidebar.views.mark(None)
+            self._turn_to(self.browser)
+
+    def toggle_why(self) -> None:
+        self.why.setVisible(self.why.isHidden())
+        self._settings.setValue("why", not self.why.isHidden())
+
+    def export(self) -> None:
+        selection = self.browser.targets() if self.page() is self.browser else []
+        self.export_dialog.begin(self.page().album if len(selection) > 1 else None, selection)
+
+    def _clicked(self) -> None:
+        if self.page() is self.viewer:
+            self.toggle_large()
+        self.page().setFocus()
+
+    def _open_large(self, shown: int) -> None:
+        self.viewer.open(self.browser.grid.rows, shown, self.browser.album)
+        self._turn_to(self.viewer)
+
+    def _turn_to(self, page: Page) -> None:
+        by_keys = self.sidebar.views.hasFocus()
+        self._pages.setCurrentWidget(page)
+        (self.sidebar.views if by_keys else page).setFocus()
+        self._explain()
+        self.navigated.emit()
+
+    def _explain(self) -> None:
+        self.why.follow(self.page().current(), self.page().album)
+
+    def _leave_deleted_album(self) -> None:
+        if self.browser.album is not None and not self._session.album(self.browser.album):
+            self.viewer.album = None
+            self.go(View(Kind.ALL))

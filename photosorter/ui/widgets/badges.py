@@ -1,0 +1,142 @@
+"""The pills on a photo that say where it stands. Shape and sign tell them apart, not colour."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache, partial
+from itertools import compress
+
+from PySide6.QtCore import QCoreApplication, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+
+from photosorter.learn.albums.answers import Verdict
+from photosorter.ui.session.session import Session
+from photosorter.ui.session.thumbnails import painted
+from photosorter.ui.widgets import theme
+
+HEIGHT, GAP, PADDING, GLYPH = 22, 4, 8, 12
+SMOKE, PAPER, INK = QColor(20, 21, 24, 185), QColor(255, 255, 255, 238), QColor("#1f2023")
+
+
+class Look(Enum):
+    ANSWER = auto()
+    """Solid, with a tick."""
+    GUESS = auto()
+    """Smoked glass, with a dot."""
+    UNSURE = auto()
+    """Pale, with a dashed edge and a question mark."""
+    NOTE = auto()
+    BUTTON = auto()
+
+
+@dataclass(frozen=True)
+class Badge:
+    text: str
+    look: Look
+    album: int | None = None
+    glyph: str = ""
+
+    @property
+    def sign(self) -> str:
+        return self.glyph or {Look.ANSWER: "check", Look.GUESS: "dot"}.get(self.look, "")
+
+
+def badges_of(session: Session, row: int) -> list[Badge]:
+    sorting, found = session.sorting, []
+    verdicts, settled = sorting.verdicts[row].tolist(), sorting.settled[row].tolist()
+    for album, verdict, answered in zip(sorting.albums, verdicts, settled, strict=True):
+        if verdict == Verdict.IN:
+            found.append(Badge(album.name, Look.ANSWER if answered else Look.GUESS, album.id))
+        elif verdict == Verdict.UNSURE:
+            found.append(Badge(f"{album.name}?", Look.UNSURE, album.id))
+    if not found and settled and all(settled):
+        found.append(Badge(QCoreApplication.translate("Badge", "None"), Look.ANSWER))
+    elif not found and any(settled):
+        text = QCoreApplication.translate("Badge", "Not {albums}")
+        names = ", ".join(album.name for album in compress(sorting.albums, settled))
+        found.append(Badge(text.format(albums=names), Look.ANSWER))
+    if sorting.never_share[row]:
+        text = QCoreApplication.translate("Badge", "Never share")
+        found.append(Badge(text, Look.NOTE, glyph="lock"))
+    if row in session.slips:
+        found.append(Badge(QCoreApplication.translate("Badge", "Check"), Look.NOTE, glyph="alert"))
+    return found
+
+
+def spoken(badges: Iterable[Badge]) -> str:
+    forms = {
+        Look.ANSWER: QCoreApplication.translate("Badge", "{} (your answer)"),
+        Look.GUESS: QCoreApplication.translate("Badge", "{} (guess)"),
+        Look.UNSURE: QCoreApplication.translate("Badge", "{} (unsure)"),
+    }
+    return ", ".join(forms.get(badge.look, "{}").format(badge.text) for badge in badges)
+
+
+def font() -> QFont:
+    made = QFont()
+    made.setPixelSize(12)
+    made.setWeight(QFont.Weight.DemiBold)
+    return made
+
+
+@lru_cache(maxsize=1024)
+def _width(text: str) -> int:
+    return QFontMetrics(font()).horizontalAdvance(text)
+
+
+def flow(
+    badges: Iterable[Badge], frame: QRectF, *, signs: bool = True, widest: float = math.inf
+) -> list[QRectF]:
+    """A place for each, in lines from the top left of the frame."""
+    places = []
+    x, y = frame.left(), frame.top()
+    for badge in badges:
+        sign = GLYPH + 3 if signs and badge.sign else 0
+        width = min(_width(badge.text) + 2 * PADDING + sign + 1, frame.width(), widest)
+        if x + width > frame.right() + 0.5:
+            x, y = frame.left(), y + HEIGHT + GAP
+        places.append(QRectF(x, y, width, HEIGHT))
+        x += width + GAP
+    return places
+
+
+def draw(painter: QPainter, badge: Badge, rect: QRectF, *, signs: bool = True) -> None:
+    inner = QRectF(QPointF(1, 1), rect.size())  # with room for the dashed edge
+    paint = partial(_paint, badge=badge, rect=inner, signs=signs)
+    ratio = painter.device().devicePixelRatioF()
+    pixmap = painted(f"{badge} {signs}", rect.size() + QSizeF(2, 2), ratio, paint)
+    painter.drawPixmap(rect.topLeft() - inner.topLeft(), pixmap)
+
+
+def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
+    colour = theme.album_colour(badge.album) if badge.album else QColor("#5b5e66")
+    pale = badge.look in (Look.UNSURE, Look.BUTTON)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(colour if badge.look is Look.ANSWER else PAPER if pale else SMOKE)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if badge.look is Look.UNSURE:
+        painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DashLine))
+    radius = 6 if badge.look is Look.BUTTON or not signs else rect.height() / 2
+    painter.drawRoundedRect(rect, radius, radius)
+    text = rect.adjusted(PADDING - 1, 0, 1 - PADDING, 0)
+    if signs and badge.sign:
+        spot = QRectF(text.left(), rect.center().y() - GLYPH / 2, GLYPH, GLYPH)
+        text.setLeft(spot.right() + 3)
+        if badge.sign == "dot":
+            painter.setBrush(colour.lighter(150))
+            painter.drawEllipse(spot.center(), 3.5, 3.5)
+        else:
+            theme.draw_glyph(painter, badge.sign, spot, "#ffffff")
+    painter.setFont(font())
+    painter.setPen(INK if pale else QColor("white"))
+    keep_end = badge.look is Look.UNSURE  # its question mark
+    cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+    words = painter.fontMetrics().elidedText(badge.text, cut, int(text.width()))
+    painter.drawText(text, Qt.AlignmentFlag.AlignCenter, words)
+
+
+def draw_all(painter: QPainter, badges: list[Badge], frame: QRectF) -> None:
+    for badge, rect in zip(badges, flow(badges, frame), strict=True):
+        if rect.bottom() <= frame.bottom():
+            draw(painter, badge, rect)

@@ -1,0 +1,39 @@
+import numpy as np
+
+from photosorter.learn.albums.guess import guess
+from photosorter.learn.albums.questions import questions
+from photosorter.learn.albums.space import prepare
+from tests.learn.albums.folders import clicked, direction, folder, with_bursts
+
+
+def ask(vectors, answers, count, allowed=True):
+    space = prepare(vectors)
+    return questions(space, answers, guess(space, answers), count, ~answers.any(axis=1) & allowed)
+
+
+def test_the_first_questions_find_a_rare_pet():
+    vectors, names = folder(cat=500, beach=200, dog_rex=20, clutter=200)
+    assert {"cat", "beach", "dog_rex"} <= set(names[ask(vectors, np.zeros((920, 2), np.int8), 10)])
+
+
+def test_doubtful_photos_of_every_album_come_first():
+    vectors, names = folder(cat=150, dog=150, clutter=200)
+    blurred = {
+        kind: np.flatnonzero(names == "clutter")[n::20] for n, kind in enumerate(["cat", "dog"])
+    }
+    for kind, rows in blurred.items():
+        vectors[rows] += 0.35 * direction(kind)
+    asked = set(ask(vectors, clicked(names, "cat", "dog"), 10))
+    assert all(asked & set(rows) for rows in blurred.values())
+
+
+def test_no_burst_is_asked_about_twice():
+    vectors, names, shots = with_bursts(*folder(cat=15, clutter=15), frames=5)
+    answers = clicked(names, "cat")
+    asked = shots[ask(vectors, answers, 100)]
+    assert sorted(asked) == sorted(set(shots) - set(shots[answers.any(axis=1)]))
+
+
+def test_only_allowed_photos_are_asked_about():
+    vectors, names = folder(cat=50, clutter=50)
+    assert sorted(ask(vectors, clicked(names, "cat"), 9, np.arange(100) >= 97)) == [97, 98, 99]
