@@ -1,5 +1,7 @@
 """The owner's language: loading it, and putting the messages of the layers below into it."""
 
+import os
+
 from PySide6.QtCore import QCoreApplication, QLocale, QTranslator
 
 from photosorter.errors import PhotoSorterError
