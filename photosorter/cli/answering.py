@@ -51,7 +51,8 @@ def _edit(arguments: Namespace, catalogue: Catalogue) -> Callable[[Marks], Marks
         return lambda marks: marks.not_in(named or every)
     if arguments.clear:
         return Marks.cleared
-    return lambda marks: replace(marks, never_share=arguments.never_share)
+    never = arguments.never_share
+    return lambda marks: replace(marks, never_share=never, may_share=not never)
 
 
 def restore(arguments: Namespace) -> Result:

@@ -81,7 +81,7 @@ def choose(library: Library, sorting: Sorting, choice: Choice) -> Chosen:
         # Until a scan has read a file, its capture date and its size are unknown.
         rows = np.flatnonzero(asked & belongs & sorting.judged)
         if choice.only_new:
-            sent = library.catalogue.sent(album)
+            sent = library.catalogue.exports.sent(album)
             old = {each.digest for each in library.catalogue.known() if each.photo in sent}
             rows = rows[np.array([table.digests[row] not in old for row in rows], bool)]
         if choice.best_of_bursts:

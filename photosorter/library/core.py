@@ -13,6 +13,7 @@ from photosorter.library.analysis.likeness import Likeness
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.subjects import Subjects
 from photosorter.library.answers.editor import Editor
+from photosorter.library.answers.table_photos import TablePhotos
 from photosorter.library.model.sorting import Sorting, lay_out
 from photosorter.library.model.table import PhotoTable
 from photosorter.library.runtime import configuration
@@ -46,7 +47,7 @@ class Library:
         self.scanner = Scanner(
             table, self.catalogue, self.cache, self.analyser, self.guard, self.pool
         )
-        self.editor = Editor(table, self.catalogue, self.cache)
+        self.editor = Editor(TablePhotos(table), self.catalogue, self.cache)
         self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
         self.subjects = Subjects(table, self.analyser, self.pictures, self.editor)

@@ -39,13 +39,13 @@ class _Ledger:
     catalogue: Catalogue
 
     def entries(self, destination_id: str) -> list[Entry]:
-        return [Entry(*row) for row in self.catalogue.copies(destination_id)]
+        return [Entry(*row) for row in self.catalogue.exports.copies(destination_id)]
 
     def record(self, destination_id: str, entries: Sequence[Entry]) -> None:
-        self.catalogue.record_copies(destination_id, map(astuple, entries))
+        self.catalogue.exports.record_copies(destination_id, map(astuple, entries))
 
     def forget(self, destination_id: str, entries: Sequence[Entry]) -> None:
-        self.catalogue.forget_copies(destination_id, ((e.path, e.digest) for e in entries))
+        self.catalogue.exports.forget_copies(destination_id, ((e.path, e.digest) for e in entries))
 
 
 def export(
@@ -125,7 +125,7 @@ def _write(library: Library, planned: Plan, progress: Progress) -> Outcome:
     report = partial(progress, Stage.EXPORTING)
     outcome = write(planned, _Ledger(catalogue), library.pool.imap, report)
     failed = {source for source, _ in outcome.failed}
-    catalogue.record_sent(
+    catalogue.exports.record_sent(
         (each.album.id, item.photo)
         for each in planned.albums
         for item in each.album.items

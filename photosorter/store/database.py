@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
@@ -35,6 +36,8 @@ class Database:
         self, path: Path, *, durable: bool, damaged: Callable[[Path], Damaged] = Damaged
     ) -> None:
         self.path, self.damaged = path, damaged
+        self.written = False
+        """Set by every transaction that may write."""
         self._durable = durable
         self._idle: deque[sqlite3.Connection] = deque()
 
@@ -74,7 +77,13 @@ class Database:
     def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
         with self.connection() as connection, connection:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if write:
+                self.written = True
             yield connection
+
+    def read(self, sql: str, *values: object) -> list[Any]:
+        with self.connection() as connection:
+            return connection.execute(sql, values).fetchall()
 
     def use_write_ahead_log(self) -> None:
         """Readers then never wait for a writer. SQLite's busy timeout does not cover the switch."""

@@ -5,6 +5,9 @@ from typing import NamedTuple, Self
 
 from photosorter.message import Message
 
+KINDS = ("", "cats", "dogs", "people", "documents", "none")
+TOP = 0
+
 
 @dataclass(frozen=True)
 class Album:
@@ -16,6 +19,10 @@ class Album:
     """From -1, looser, to 1, stricter."""
     deleted: bool = False
     """A deleted album keeps its answers, so that deleting can be undone."""
+    inside: int | None = None
+    """The id of the album that the owner put it in, or `TOP`. None lets the learner place it."""
+    kind: str = ""
+    """What it holds before any answer, one of `KINDS`. Empty leaves that to the learner."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,12 @@ class Marks:
     That choice implies no to the other albums up to this id, and hints at no for later ones.
     """
     never_share: bool = False
+    may_share: bool = False
+    """The owner said so, which releases a twin of a photo that is never shared."""
+    favourite: bool | None = None
+    """None until the owner says. Until then, five stars in the photo's tags count."""
+    turn: int = 0
+    """Clockwise quarter turns, 0 to 3, from the way that its file says is upright."""
 
     def exactly(self, albums: frozenset[int], newest: int) -> Self:
         return replace(self, yes=albums, no=self.no - albums, chosen_among=newest)
@@ -48,15 +61,33 @@ class Marks:
     def after(self, earlier: "Marks") -> Self:
         """As if these answers had been given on top of the earlier ones."""
         yes = self.yes if self.chosen_among else self.yes | (earlier.yes - self.no)
+        never = self.never_share or earlier.never_share
         return type(self)(
             yes,
             self.no | (earlier.no - yes),
             self.chosen_among or earlier.chosen_among,
-            self.never_share or earlier.never_share,
+            never,
+            (self.may_share or earlier.may_share) and not never,
+            earlier.favourite if self.favourite is None else self.favourite,
+            self.turn or earlier.turn,
         )
 
     def cleared(self) -> Self:
-        return type(self)(never_share=self.never_share)
+        """Without its answers. The other marks are not answers."""
+        return replace(self, yes=frozenset(), no=frozenset(), chosen_among=0)
+
+    def with_change(self, old: "Marks", new: "Marks") -> Self:
+        """Like `new` only where that differs from `old`, since the rest may have changed too."""
+        changed = {
+            name: getattr(new, name)
+            for part in _PARTS
+            if any(getattr(old, name) != getattr(new, name) for name in part)
+            for name in part
+        }
+        return replace(self, **changed)
+
+
+_PARTS = (("yes", "no", "chosen_among"), ("never_share", "may_share"), ("favourite",), ("turn",))
 
 
 class Known(NamedTuple):

@@ -55,7 +55,16 @@ MIGRATIONS: Sequence[Sequence[str]] = (
             PRIMARY KEY (album, photo)) WITHOUT ROWID""",
         "INSERT INTO albums (name) VALUES ('Cats'), ('Dogs')",
     ),
+    (
+        "ALTER TABLE albums ADD inside INTEGER",
+        "ALTER TABLE albums ADD kind TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE photos ADD may_share INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE photos ADD favourite INTEGER",
+        "ALTER TABLE photos ADD turn INTEGER NOT NULL DEFAULT 0",
+    ),
 )
+# When two photos turn out to be one, their rows in these tables go to the one that stays.
+FOLLOW_THE_PHOTO = ("digests", "strokes", "copies", "sent")
 
 
 def version_of(database: Database, *, thorough: bool = False) -> int:

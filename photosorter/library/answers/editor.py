@@ -2,54 +2,67 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from functools import partial, reduce
-from itertools import islice
-from typing import TypeVar
+from typing import Protocol
 
 from photosorter.learn.subject.strokes import Stroke
-from photosorter.library.answers.labelling import introduce, trace_of
-from photosorter.library.identity.lasting_records import CLICKED, keep_pictures, keep_traces
-from photosorter.library.model.table import PhotoTable
-from photosorter.photos.read import Unreadable, failure
+from photosorter.library.answers.history import History
+from photosorter.library.answers.labelling import introduce
+from photosorter.library.identity.lasting_records import keep_pictures, keep_traces
+from photosorter.message import Message
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Album, Marks
-
-T = TypeVar("T")
+from photosorter.store.records import Album, Marks, Trace
 
 
-@dataclass(frozen=True)
-class Step:
-    undo: Callable[[], object]
-    redo: Callable[[], object]
+class Photos(Protocol):
+    """The photos that an editor's row numbers name."""
+
+    def identify(self, rows: Iterable[int]) -> tuple[dict[bytes, int], list[Trace]]:
+        """A row for each digest, and the traces of those files that no scan has read."""
+
+    def path(self, row: int) -> str: ...
+
+    def show(self, marks: Mapping[bytes, Marks]) -> None:
+        """These marks have just been saved."""
 
 
-class Editor:
+class Editor(History):
     """For one thread at a time. Each change is on disk when its method returns."""
 
-    def __init__(self, table: PhotoTable, catalogue: Catalogue, cache: Cache) -> None:
-        self._table, self._catalogue, self._cache = table, catalogue, cache
+    def __init__(self, photos: Photos, catalogue: Catalogue, cache: Cache) -> None:
+        super().__init__()
+        self._photos, self._catalogue, self._cache = photos, catalogue, cache
         self._unkept: dict[bytes, str] = {}
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+
+    # Answers
 
     def choose(self, rows: Iterable[int], *albums: int) -> None:
         """In exactly these albums."""
-        newest = self._newest()
-        self._answer(rows, lambda marks: marks.exactly(frozenset(albums), newest))
+        newest = max((album.id for album in self._catalogue.albums()), default=0)
+        self._mark(
+            rows,
+            lambda marks: marks.exactly(frozenset(albums), newest),
+            Message.tr("Put {photos} in {album}", photos="", album=self._names(albums)),
+        )
 
     def also(self, rows: Iterable[int], album: int) -> None:
-        self._answer(rows, lambda marks: marks.also(album))
+        words = Message.tr("Put {photos} in {album}", photos="", album=self._names([album]))
+        self._mark(rows, lambda marks: marks.also(album), words)
 
     def toggle(self, rows: Iterable[int], album: int, like: int) -> None:
         """A first album is a choice, a second one is added, and the same one is taken back.
 
         Which of these it is goes by the photo `like`.
         """
-        yes = self._table.marks(like).yes
+        (digest,) = self._identify([like])
+        yes = self._catalogue.marks_of(digest).yes
         if album in yes:
-            self._answer(rows, lambda marks: marks.withdrawn(frozenset({album})))
+            words = Message.tr(
+                "Take {photos} out of {album}", photos="", album=self._names([album])
+            )
+            self._mark(rows, lambda marks: marks.withdrawn(frozenset({album})), words)
         elif yes.isdisjoint(each.id for each in self._catalogue.albums()):
             self.choose(rows, album)
         else:
@@ -57,20 +70,21 @@ class Editor:
 
     def reject(self, rows: Iterable[int], *albums: int) -> None:
         """Not in these albums."""
-        self._answer(rows, lambda marks: marks.not_in(frozenset(albums)))
+        words = Message.tr("Take {photos} out of {album}", photos="", album=self._names(albums))
+        self._mark(rows, lambda marks: marks.not_in(frozenset(albums)), words)
 
     def in_none(self, rows: Iterable[int]) -> None:
-        self.reject(rows, *(album.id for album in self._catalogue.albums()))
+        every = frozenset(album.id for album in self._catalogue.albums())
+        words = Message.tr("Put {photos} in no album", photos="")
+        self._mark(rows, lambda marks: marks.not_in(every), words)
 
     def clear(self, rows: Iterable[int]) -> None:
-        self._answer(rows, Marks.cleared)
-
-    def never_share(self, rows: Iterable[int], never: bool = True) -> None:
-        self._answer(rows, lambda marks: replace(marks, never_share=never))
+        self._mark(rows, Marks.cleared, Message.tr("Forget the answers for {photos}", photos=""))
 
     def confirm(self, albums: Mapping[int, Iterable[int]]) -> None:
         """Put each row in its albums too."""
-        self._edit(albums, lambda row, marks: reduce(Marks.also, albums[row], marks))
+        words = Message.tr("Confirm {photos}", photos="")
+        self._edit(albums, lambda row, marks: reduce(Marks.also, albums[row], marks), words)
 
     def take_back(self, row: int, album: int, before: Marks) -> None:
         """Answer for one album as `before` did."""
@@ -81,27 +95,68 @@ class Editor:
             among = now.chosen_among or before.chosen_among
             return replace(now, yes=yes, no=no, chosen_among=among if yes else 0)
 
-        self._answer([row], edit)
+        self._mark([row], edit, Message.tr("Take back the answer for {photos}", photos=""))
+
+    # Marks that teach nothing
+
+    def never_share(self, rows: Iterable[int], never: bool = True) -> None:
+        """False says that they may be shared, which also releases a twin of a private photo."""
+        self._mark(
+            rows,
+            lambda marks: replace(marks, never_share=never, may_share=not never),
+            Message.tr("Never share {photos}", photos="")
+            if never
+            else Message.tr("Let {photos} be shared", photos=""),
+        )
+
+    def favourite(self, rows: Iterable[int], favourite: bool = True) -> None:
+        self._mark(
+            rows,
+            lambda marks: replace(marks, favourite=favourite),
+            Message.tr("Add {photos} to the favourites", photos="")
+            if favourite
+            else Message.tr("Take {photos} out of the favourites", photos=""),
+        )
+
+    def turn(self, rows: Iterable[int], quarters: int = 1) -> None:
+        """Clockwise, from the way that each is shown now."""
+        words = Message.tr("Turn {photos}", photos="")
+        self._mark(rows, lambda marks: replace(marks, turn=(marks.turn + quarters) % 4), words)
+
+    # Albums
 
     def add_album(self, name: str, examples: Iterable[int] = ()) -> Album:
         """A new album, or the one that has this name already, with these photos in it."""
-        steps, is_new = len(self.done), self._catalogue.album(name) is None
+        if album := self._catalogue.album(name):
+            self.also(examples, album.id)
+            return album
         album = self._catalogue.ensure_album(name)
-        if is_new:
-            self._record(self._catalogue.save_album, replace(album, deleted=True), album)
-        self.also(examples, album.id)
-        if len(self.done) == steps + 2:
-            made, filled = self.done[steps:]
-            self.done[steps:] = [
-                Step(lambda: (filled.undo(), made.undo()), lambda: (made.redo(), filled.redo()))
-            ]
+        words = Message.tr("Make the album {album}", album=album.name)
+        with self.one_step(words):
+            self._record(
+                words, self._catalogue.save_albums, [replace(album, deleted=True)], [album]
+            )
+            self.also(examples, album.id)
         return album
 
     def change_album(self, album: int, change: Callable[[Album], Album]) -> None:
-        for before in self._catalogue.albums():
-            if before.id == album and change(before) != before:
-                self._catalogue.save_album(change(before))
-                self._record(self._catalogue.save_album, before, change(before))
+        """The albums inside one that is deleted take its place."""
+        albums = self._catalogue.albums()
+        old = next((each for each in albums if each.id == album), None)
+        if old is None or (new := change(old)) == old:
+            return
+        inner = [each for each in albums if each.inside == album and new.deleted]
+        after = [new, *(replace(each, inside=old.inside) for each in inner)]
+        self._catalogue.save_albums(after)
+        if new.deleted:
+            words = Message.tr("Delete the album {album}", album=old.name)
+        elif new.name != old.name:
+            words = Message.tr("Rename {album} to {name}", album=old.name, name=new.name)
+        else:
+            words = Message.tr("Change the album {album}", album=old.name)
+        self._record(words, self._catalogue.save_albums, [old, *inner], after)
+
+    # Subjects
 
     def strokes(self, album: int) -> dict[bytes, list[Stroke]]:
         return {
@@ -112,7 +167,7 @@ class Editor:
     def add_stroke(self, album: int, row: int, stroke: Stroke | None) -> None:
         """None takes all of the photo's strokes away."""
         (digest,) = self._identify([row])
-        path = self._unkept[digest] = self._table.paths[row]
+        path = self._unkept[digest] = self._photos.path(row)
 
         def save(strokes: Sequence[Stroke]) -> None:
             text = json.dumps([astuple(each) for each in strokes]) if strokes else None
@@ -121,17 +176,8 @@ class Editor:
         before = self.strokes(album).get(digest, [])
         after = [*before, stroke] if stroke else []
         save(after)
-        self._record(save, before, after)
-
-    def undo(self) -> None:
-        if self.done:
-            self.done[-1].undo()
-            self.undone.append(self.done.pop())
-
-    def redo(self) -> None:
-        if self.undone:
-            self.undone[-1].redo()
-            self.done.append(self.undone.pop())
+        words = Message.tr("Brush the subject") if stroke else Message.tr("Clear the brush strokes")
+        self._record(words, save, before, after)
 
     def keep_examples(self) -> None:
         """The part of answering that nobody has to wait for."""
@@ -140,55 +186,45 @@ class Editor:
             keep_traces(self._catalogue, self._cache, photos)
             keep_pictures(self._catalogue, self._cache, photos)
 
-    def _newest(self) -> int:
-        return max((album.id for album in self._catalogue.albums()), default=0)
+    def _names(self, albums: Iterable[int]) -> str:
+        wanted = set(albums)
+        return ", ".join(each.name for each in self._catalogue.albums() if each.id in wanted)
 
-    def _answer(self, rows: Iterable[int], edit: Callable[[Marks], Marks]) -> None:
-        self._edit(rows, lambda _, marks: edit(marks))
+    def _mark(self, rows: Iterable[int], edit: Callable[[Marks], Marks], words: Message) -> None:
+        self._edit(rows, lambda _, marks: edit(marks), words)
 
-    def _edit(self, rows: Iterable[int], edit: Callable[[int, Marks], Marks]) -> None:
-        row_of = self._identify([int(row) for row in rows])
+    def _edit(
+        self, rows: Iterable[int], edit: Callable[[int, Marks], Marks], words: Message
+    ) -> None:
+        """The number of photos is filled in for `photos` in the words."""
+        row_of = self._identify(rows)
         if not row_of:
             return
-        photos = {digest: self._table.paths[row] for digest, row in row_of.items()}
+        photos = {digest: self._photos.path(row) for digest, row in row_of.items()}
 
         def apply(change: Callable[[bytes, Marks], Marks]) -> dict[bytes, tuple[Marks, Marks]]:
             changes = self._catalogue.change(photos, change)
-            self._table.set_marks({digest: after for digest, (_, after) in changes.items()})
+            self._photos.show({digest: after for digest, (_, after) in changes.items()})
             return changes
 
         changes = apply(lambda digest, marks: edit(row_of[digest], marks))
-        self._table.urgent.extend(islice(row_of.values(), CLICKED))
         self._unkept |= photos
 
         def restore(side: int, digest: bytes, now: Marks) -> Marks:
-            """Only what this step changed: the rest may since have been changed elsewhere."""
-            wanted, other = changes[digest][side], changes[digest][1 - side]
-            if wanted.never_share != other.never_share:
-                return replace(now, never_share=wanted.never_share)
-            return now if wanted == other else replace(wanted, never_share=now.never_share)
+            return now.with_change(changes[digest][1 - side], changes[digest][side])
 
         if any(before != after for before, after in changes.values()):
-            self._record(lambda side: apply(partial(restore, side)), 0, 1)
+            words = Message.tr(words.pattern, **words.values | {"photos": _counted(len(photos))})
+            self._record(words, lambda side: apply(partial(restore, side)), 0, 1)
 
-    def _identify(self, rows: list[int]) -> dict[bytes, int]:
-        """Photos that the scan has not reached are hashed now."""
-        table, trouble, found, unread = self._table, None, {}, []
-        for row in rows:
-            try:
-                if (digest := table.digests[row]) is None:
-                    unread.append(trace := trace_of(table.paths[row]))
-                    table.identify([row], [digest := trace.digest])
-                found[digest] = row
-            except Unreadable as error:
-                table.fail(row, error.reason, passing=error.passing)
-                trouble = failure(table.paths[row], error.reason)
-        if trouble and not found:
-            raise trouble
+    def _identify(self, rows: Iterable[int]) -> dict[bytes, int]:
+        found, unread = self._photos.identify(rows)
         if unread:
             introduce(self._catalogue, self._cache, unread)
         return found
 
-    def _record(self, save: Callable[[T], object], before: T, after: T) -> None:
-        self.done.append(Step(partial(save, before), partial(save, after)))
-        self.undone.clear()
+
+def _counted(photos: int) -> Message:
+    if photos == 1:
+        return Message.tr("1 photo")
+    return Message.tr("{count} photos", count=f"{photos:,}")

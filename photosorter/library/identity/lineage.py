@@ -3,12 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from photosorter.library.identity.fingerprints import halves, was_decoded
 from photosorter.photos.read import Unreadable, digest_file
 from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Known, Trace
+from photosorter.store.records import Known, Marks, Trace
 
 
 def digest_at(path: str) -> bytes | None:
@@ -79,7 +78,7 @@ class Lineage:
         if heirs:
             self._catalogue.pass_on(heirs)
         if private:
-            self._catalogue.change(private, lambda _, marks: replace(marks, never_share=True))
+            self._catalogue.change(private, lambda _, marks: marks.after(Marks(never_share=True)))
         return bool(heirs or private)
 
     def _was_at(self, path: str) -> list[Known]:

@@ -48,6 +48,43 @@ def test_each_way_of_answering_keeps_its_intent(library, editor):
     assert said(library) == [NONE, NONE]
 
 
+def test_marks_that_are_not_answers_survive_clearing_and_undo_alone(library, editor):
+    editor.favourite([0])
+    editor.turn([0], 3)
+    editor.turn([0], 2)
+    editor.never_share([0], False)
+    assert said(library) == [NONE, NONE]
+    editor.choose([0], CATS)
+    editor.clear([0])
+    assert library.table.marks(0) == Marks(may_share=True, favourite=True, turn=1)
+    elsewhere = {library.table.digests[0]: library.table.paths[0]}
+    library.catalogue.change(elsewhere, lambda _, marks: replace(marks, favourite=False))
+    assert [editor.undo() for _ in range(4)] == [
+        "Forget the answers for 1 photo",
+        "Put 1 photo in Cats",
+        "Let 1 photo be shared",
+        "Turn 1 photo",
+    ]
+    assert library.table.marks(0) == Marks(favourite=False, turn=3)
+
+
+def test_albums_nest_without_circles_and_outlive_their_parent(library, editor):
+    def parents():
+        return {album.name: album.inside for album in library.catalogue.albums()}
+
+    pets, rex = (editor.add_album(name).id for name in ("Pets", "Rex"))
+    editor.change_album(DOGS, lambda album: replace(album, inside=pets))
+    editor.change_album(rex, lambda album: replace(album, inside=DOGS))
+    nested = {"Cats": None, "Dogs": pets, "Pets": None, "Rex": DOGS}
+    for inside in (pets, rex):
+        with pytest.raises(PhotoSorterError, match="inside itself"):
+            editor.change_album(pets, lambda album, inside=inside: replace(album, inside=inside))
+    editor.change_album(DOGS, lambda album: replace(album, deleted=True))
+    assert parents() == {"Cats": None, "Pets": None, "Rex": pets}
+    assert editor.undo() == "Delete the album Dogs"
+    assert parents() == nested
+
+
 def test_chips_choose_then_add_then_take_back(library, editor):
     steps = [(CATS, [YES, IMPLIED]), (DOGS, [YES, YES]), (CATS, [IMPLIED, YES]), (DOGS, [0, 0])]
     for album, expected in steps:
@@ -123,7 +160,8 @@ some_rows, an_album = st.lists(st.integers(0, 2), max_size=3), st.sampled_from([
 actions = st.one_of(
     st.tuples(st.sampled_from(["choose", "also", "reject"]), some_rows, an_album),
     st.tuples(st.sampled_from(["in_none", "clear"]), some_rows),
-    st.tuples(st.just("never_share"), some_rows, st.booleans()),
+    st.tuples(st.sampled_from(["never_share", "favourite"]), some_rows, st.booleans()),
+    st.tuples(st.just("turn"), some_rows, st.integers(-1, 3)),
     st.tuples(st.just("toggle"), some_rows, an_album, st.integers(0, 2)),
     st.tuples(st.just("add_album"), st.sampled_from(["Cats", "Garden", "Beach"]), some_rows),
     st.tuples(st.just("change_album"), an_album, st.just(lambda a: replace(a, deleted=True))),
