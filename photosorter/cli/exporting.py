@@ -109,8 +109,7 @@ def _choice(arguments: Namespace, library: Library) -> Choice:
 def _rows(library: Library, path: str) -> list[int]:
     if not os.path.isdir(path):
         return [library.row(path)]
-    folder = os.path.join(os.path.abspath(path), "")
-    rows = [row for file, row in library.table.row_of_path.items() if file.startswith(folder)]
+    rows: list[int] = library.table.under(os.path.abspath(path)).nonzero()[0].tolist()
     if not rows:
         raise PhotoSorterError(f"{path} holds none of the photos in {library.folders[0]}.")
     return rows

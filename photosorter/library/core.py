@@ -101,10 +101,9 @@ class Library:
 
     def row(self, path: str | Path) -> int:
         """The row of a file that a scan has found."""
-        try:
-            return self.table.row_of_path[os.path.abspath(path)]
-        except KeyError:
-            raise PhotoSorterError(f"{path} is not a photo in the open folders.") from None
+        if (row := self.table.row_at(os.path.abspath(path))) is None:
+            raise PhotoSorterError(f"{path} is not a photo in the open folders.")
+        return row
 
     def relative(self, path: str) -> str:
         """A path as seen from its open folder, with forward slashes."""
@@ -114,6 +113,5 @@ class Library:
         return "." if path in self.folders else path
 
     def skipped(self) -> list[Skipped]:
-        with self.table.lock:
-            failed = [Skipped(self.table.paths[r], why) for r, why in self.table.problems.items()]
+        failed = [Skipped(self.table.paths[r], why) for r, why in self.table.problems().items()]
         return sorted(self.scanner.survey.skipped + failed)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import partial
 from math import isnan
 from pathlib import Path
@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from photosorter.library.choice import Choice, belonging, choose
 from photosorter.library.core import Library
 from photosorter.library.identity.lasting_records import keep_traces
+from photosorter.library.model.local_clock import as_datetime
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import BLANK, PhotoTable, Rows
 from photosorter.library.runtime.progress import Progress, Stage, quietly
@@ -146,7 +147,7 @@ def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
             shutil.rmtree(old, ignore_errors=True)
     folder = Path(tempfile.mkdtemp(dir=home))
     # A file that no scan has read may yet turn out to be a photo that is never to be shared.
-    allowed = [r for r in rows if table.photo(r)["width"] and not table.marks(r).never_share]
+    allowed = [r for r in rows if table.size(r)[0] and not table.marks(r).never_share]
     items = [_item(table, row) for row in allowed]
 
     def copy(job: tuple[Item, str]) -> Path | None:
@@ -161,10 +162,9 @@ def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
 
 
 def _item(table: PhotoTable, row: int) -> Item:
-    file, photo = table.file(row), table.photo(row)
-    seconds = float(photo["taken"])
-    taken = None if isnan(seconds) else datetime(1970, 1, 1) + timedelta(seconds=seconds)
-    width, height = int(photo["width"]), int(photo["height"])
+    file, seconds = table.file(row), table.taken([row])[0]
+    taken = None if isnan(seconds) else as_datetime(seconds)
+    width, height = table.size(row, turned=False)
     return Item(0, file.path, table.digests[row] or b"", file.size, width, height, taken)
 
 
@@ -199,6 +199,7 @@ def _withdrawn(
     decided = sorting.settled[:, sorting.column(album)] | (here & sorting.judged)
     out = np.append(decided & ~belonging(sorting, album, choice), False).tolist()
     for each in known:
-        row = min(table.row_of_digest.get(each.digest, len(here)), len(here))
+        row = table.row_of(each.digest)
+        row = len(here) if row is None else min(row, len(here))
         if out[row] or table.marks_of(each.digest).never_share or each.path in replaced:
             yield each.photo

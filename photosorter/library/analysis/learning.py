@@ -91,10 +91,8 @@ class Learner:
             if not (learned and learned.rows is loaded.rows and learned.albums == ids):
                 learned = self.learn(albums, None, hurry=True)
                 loaded, space = self._prepared(hurry=True)
-        table = self._table
-        with table.lock:
-            answers, settled, _ = answers_of(table, albums)
-            shown_as = table.shown_as()
+        answers, settled, _ = answers_of(self._table, albums)
+        shown_as = self._table.shown_as()[: len(settled)]
         open_ = (shown_as >= 0) & ~settled.all(axis=1)
         # A photo that has some answer is asked about only for an album that may want it.
         hopeful = learned.guesses.verdicts() >= 0

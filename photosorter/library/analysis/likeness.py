@@ -71,7 +71,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         if self._bursts[0] is loaded.rows or not len(loaded.rows):
             return False
-        taken = self._table.columns["taken"][loaded.rows]
+        taken = self._table.taken(loaded.rows)
         found = bursts.stacks(loaded.wholes, self._sketches(loaded), taken)
         self._bursts = loaded.rows, found
         return bool((found != np.arange(len(found))).any())
@@ -81,7 +81,7 @@ class Likeness:
         known, found = self._bursts
         labels = np.append(found, -1)[self._places(known, rows)]
         labels = np.where(labels >= 0, labels, -1 - np.arange(len(rows)))
-        order = np.argsort(-self._sharpness(rows), kind="stable")
+        order = np.argsort(-self._table.sharpness(rows), kind="stable")
         _, first, stack = np.unique(labels[order], return_index=True, return_inverse=True)
         tops = np.empty_like(rows)
         tops[order] = rows[order[first]][stack]
@@ -102,19 +102,16 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         places = self._places(loaded.rows, rows)
         seen = rows[places >= 0]
-        chosen = bursts.best(loaded.wholes[places[places >= 0]], self._sharpness(seen), count)
+        sharpness = self._table.sharpness(seen)
+        chosen = bursts.best(loaded.wholes[places[places >= 0]], sharpness, count)
         return np.concatenate([seen[chosen], rows[places < 0]])[:count]
-
-    def _sharpness(self, rows: Rows) -> Floats:
-        columns = self._table.columns
-        return np.asarray(columns["sharpness"][columns["same"][rows]])
 
     def _places(self, loaded: Rows, rows: Rows) -> Rows:
         """Where each row's vector is; -1 if it has none."""
-        same = self._table.columns["same"]
-        places = np.full(len(same), -1)
+        same = self._table.same(rows)
+        places = np.full(len(self._table.paths), -1)
         places[loaded] = np.arange(len(loaded))
-        return np.asarray(places[same[rows]], np.intp)
+        return np.asarray(places[same], np.intp)
 
     def _sketches(self, loaded: Loaded) -> NDArray[np.uint8]:
         stored = self._cache.sketches()
@@ -124,8 +121,8 @@ class Likeness:
         return np.frombuffer(joined, np.uint8).reshape(len(loaded.rows), len(blank))
 
     def _vector(self, loaded: Loaded, photo: int | str) -> NDArray[Any]:
-        if isinstance(photo, str):
-            photo = self._table.row_of_path.get(photo, photo)
+        if isinstance(photo, str) and (row := self._table.row_at(photo)) is not None:
+            photo = row
         if isinstance(photo, int):
             if (place := self._places(loaded.rows, np.array([photo]))[0]) >= 0:
                 return np.asarray(loaded.wholes[place])
@@ -146,7 +143,7 @@ class Likeness:
 
     def _code(self, loaded: Loaded, reducer: str) -> reduce.Code:
         """Kept in the cache for as long as the photos are much the same."""
-        ranks = self._table.columns["rank"][loaded.rows]
+        ranks = self._table.ranks(loaded.rows)
         name = f"{loaded.key}-{reducer}-{ranks[0]:x}"  # the first photo stands for the library
         stored = self._cache.state(name)
         if stored and stored[1] / OUTGROWN < len(ranks) < stored[1] * OUTGROWN:

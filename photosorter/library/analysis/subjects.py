@@ -50,8 +50,8 @@ class Subjects:
         return Finder(sorting, self._table, self._patches, found)
 
     def _learn(self, sorting: Sorting, album: int) -> None:
-        rows = self._table.row_of_digest
-        marked = [(rows[d], s) for d, s in sorted(self._editor.strokes(album).items()) if d in rows]
+        strokes = sorted(self._editor.strokes(album).items())
+        marked = [(row, s) for d, s in strokes if (row := self._table.row_of(d)) is not None]
         verdicts = sorting.verdicts[:, sorting.column(album)]
         inside = self._pick(sorting, album, verdicts == Verdict.IN)
         outside = self._pick(sorting, album, verdicts == Verdict.OUT)
@@ -93,7 +93,7 @@ class Finder:
         """(rows, columns) from 0 to 1, over the whole picture."""
         if album not in self._subjects:
             return None
-        (subject, masks), row = self._subjects[album], int(self._table.columns["same"][row])
+        (subject, masks), row = self._subjects[album], int(self._table.same([row])[0])
         if row not in masks and (patches := self._patches(row)) is not None:
             masks[row] = subject.mask(patches)
         return masks.get(row)
@@ -104,10 +104,10 @@ class Finder:
 
     def box(self, row: int, album: int, shape: str) -> crop.Box | None:
         """The crop for an album, which also keeps the subjects of the photo's other albums."""
-        own, photo = self.mask(row, album), self._table.photo(row)
-        if own is None or not photo["width"]:
+        own, (width, height) = self.mask(row, album), self._table.size(row)
+        if own is None or not width:
             return None
         verdicts = zip(self._sorting.albums, self._sorting.verdicts[row], strict=True)
         others = [self.mask(row, a.id) for a, v in verdicts if a.id != album and v != Verdict.OUT]
         masks = [own, *(mask for mask in others if mask is not None)]
-        return crop.crop_box(masks, int(photo["width"]), int(photo["height"]), SHAPES[shape])
+        return crop.crop_box(masks, width, height, SHAPES[shape])

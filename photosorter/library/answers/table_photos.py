@@ -29,7 +29,7 @@ class TablePhotos:
                 trouble = failure(table.paths[row], error.reason)
         if trouble and not found:
             raise trouble
-        table.urgent.extend(islice(found.values(), CLICKED))
+        table.hurry(islice(found.values(), CLICKED))
         return found, unread
 
     def path(self, row: int) -> str:

@@ -53,7 +53,7 @@ def same_shot(cache: Cache, earlier: bytes, later: bytes) -> bool | None:
 
 def cover_originals(table: PhotoTable, catalogue: Catalogue, stand_ins: Mapping[str, str]) -> None:
     """The RAW or original of a photo that is never shared must stay so if it is left alone."""
-    rows = ((path, table.row_of_path.get(shown)) for path, shown in stand_ins.items())
+    rows = ((path, table.row_at(shown)) for path, shown in stand_ins.items())
     private = [
         (path, row) for path, row in rows if row is not None and table.marks(row).never_share
     ]

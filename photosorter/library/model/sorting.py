@@ -1,19 +1,21 @@
 """Where every photo stands at one moment: the answers, laid over the guesses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer, Verdict
 from photosorter.learn.albums.guess import Guesses
-from photosorter.library.model.table import Kinds, Mask, PhotoTable, Rows
+from photosorter.library.model.table import MarksIds, Mask, PhotoTable, Rows
 from photosorter.store.records import Album, Marks
 
 Matrix = NDArray[np.int8]
 """(rows, albums)"""
+MOST_STARS = 5
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,12 @@ class Sorting:
     """One readable file for each photo."""
     judged: Mask
     """The learner has seen it."""
-    kinds: Kinds
+    marks_ids: MarksIds
     never_share: Mask
+    starred: Mask
+    """Its own tags give it five stars."""
+    said_favourite: NDArray[np.int8]
+    """1 or -1 where the owner has said whether it is a favourite; else 0."""
     answers: Matrix
     """`Answer`s, with those that are only implied."""
     settled: Mask
@@ -45,6 +51,13 @@ class Sorting:
     scores: NDArray[np.float32]
     verdicts: Matrix
     """`Verdict`s: the answer where there is one, or else the guess."""
+    inside: Mapping[int, int]
+    """For each album that lies inside another, that one's id."""
+
+    @cached_property
+    def favourite(self) -> Mask:
+        """The owner's word, or else the photo's stars."""
+        return np.where(self.said_favourite, self.said_favourite > 0, self.starred)
 
     @cached_property
     def answered(self) -> Mask:
@@ -85,19 +98,25 @@ class Sorting:
 
 def answers_of(table: PhotoTable, albums: Sequence[Album]) -> tuple[Matrix, Mask, Mask]:
     """Every row's answers, which of them are settled, and whether it may never be shared."""
-    return _spell_out(table, albums, table.kinds())
+    said = _spell_out(table, albums, table.marks_ids())
+    return said["answers"], said["settled"], said["never_share"]
 
 
 def _spell_out(
-    table: PhotoTable, albums: Sequence[Album], kinds: Kinds
-) -> tuple[Matrix, Mask, Mask]:
-    with table.lock:
-        every = list(table.kinds_of_marks)
-    ids = [album.id for album in albums]
+    table: PhotoTable, albums: Sequence[Album], marks_ids: MarksIds
+) -> dict[str, NDArray[Any]]:
+    """The fields of a `Sorting` that follow from the owner's marks alone."""
+    every, ids = table.distinct_marks(), [album.id for album in albums]
     pairs = np.array([_read(marks, ids) for marks in every], np.int8)
     pairs = pairs.reshape(len(every), len(ids), 2)
-    never = np.array([marks.never_share for marks in every])
-    return pairs[..., 0].take(kinds, 0), (pairs[..., 1] > 0).take(kinds, 0), never[kinds]
+    favourite = [{True: 1, False: -1, None: 0}[marks.favourite] for marks in every]
+    distinct = {
+        "answers": pairs[..., 0],
+        "settled": pairs[..., 1] > 0,
+        "never_share": np.array([marks.never_share for marks in every]),
+        "said_favourite": np.array(favourite, np.int8),
+    }
+    return {name: values.take(marks_ids, 0) for name, values in distinct.items()}
 
 
 def _read(marks: Marks, albums: list[int]) -> list[tuple[Answer, bool]]:
@@ -112,9 +131,9 @@ def _read(marks: Marks, albums: list[int]) -> list[tuple[Answer, bool]]:
 
 
 def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None) -> Sorting:
-    with table.lock:
-        kinds, shown, same = table.kinds(), table.shown(), table.columns["same"].copy()
-    answers, settled, never = _spell_out(table, albums, kinds)
+    same, shown, marks_ids, ratings = table.snapshot()
+    said = _spell_out(table, albums, marks_ids)
+    answers = said["answers"]
     scores, judged = np.zeros(answers.shape, np.float32), np.zeros(len(same), bool)
     if learned:
         judged[learned.rows] = True
@@ -123,23 +142,33 @@ def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None)
                 index = learned.albums.index(album.id)
                 scores[learned.rows, column] = learned.guesses.scores[:, index]
     scores, judged = scores.take(same, 0), judged[same]
-    verdicts = _verdicts(albums, scores, answers, settled)
+    ids = {album.id for album in albums}
     return Sorting(
-        tuple(albums), same, shown, judged, kinds, never, answers, settled, scores, verdicts
+        albums=tuple(albums),
+        same=same,
+        shown=shown,
+        judged=judged,
+        marks_ids=marks_ids,
+        starred=ratings >= MOST_STARS,
+        scores=scores,
+        verdicts=_verdicts(albums, scores, answers, said["settled"]),
+        inside={each.id: each.inside for each in albums if each.inside and each.inside in ids},
+        **said,
     )
 
 
 def with_new_answers(sorting: Sorting, table: PhotoTable) -> Sorting:
     """The same albums and guesses. Quick, since only the rows whose answers changed are redone."""
-    kinds = table.kinds()[: len(sorting.kinds)]
-    rows = np.flatnonzero(kinds != sorting.kinds)
-    answers, settled, never = _spell_out(table, sorting.albums, kinds[rows])
-    verdicts = _verdicts(sorting.albums, sorting.scores[rows], answers, settled)
-    patches = {"answers": answers, "settled": settled, "never_share": never, "verdicts": verdicts}
+    marks_ids = table.marks_ids()[: len(sorting.marks_ids)]
+    rows = np.flatnonzero(marks_ids != sorting.marks_ids)
+    patches = _spell_out(table, sorting.albums, marks_ids[rows])
+    patches["verdicts"] = _verdicts(
+        sorting.albums, sorting.scores[rows], patches["answers"], patches["settled"]
+    )
     arrays = {name: getattr(sorting, name).copy() for name in patches}
     for name, patch in patches.items():
         arrays[name][rows] = patch
-    return replace(sorting, kinds=kinds, **arrays)
+    return replace(sorting, marks_ids=marks_ids, **arrays)
 
 
 def _verdicts(

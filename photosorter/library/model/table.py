@@ -1,21 +1,25 @@
 """The files of the open folders, as columns. A row keeps its number for as long as the table."""
 
+import os
 import threading
-import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from photosorter.library.model.local_clock import local_clock
+from photosorter.message import Message
 from photosorter.photos.finding.walk import PhotoFile
 from photosorter.store.records import Marks, Trace
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Kinds = NDArray[np.int32]
-"""For each row, an index into `PhotoTable.kinds_of_marks`."""
+"""One truth value for each row."""
+SomeRows = Rows | Sequence[int]
+MarksIds = NDArray[np.int32]
+"""For each row, an index into `PhotoTable.distinct_marks()`."""
 
 # Identical files are one photo. What is true of the photo is kept on its first row, `same`.
 COLUMNS = np.dtype(
@@ -23,16 +27,20 @@ COLUMNS = np.dtype(
         ("size", "i8"),
         ("mtime_ns", "i8"),
         ("ctime_ns", "i8"),
+        ("written", "f8"),  # the file's time, by the local clock
+        ("folder", "i4"),  # an index into `_folders`
         ("present", "?"),  # in an open folder, as far as is known
         ("failed", "?"),
         ("same", "i8"),
-        ("rank", "u8"),  # the start of the digest: an order that no name or place can change
+        ("rank", "u8"),
         ("example", "?"),  # answered, so it teaches even when it is not present
         ("analysed", "?"),
-        ("marks", "i4"),  # an index into `kinds_of_marks`
+        ("marks", "i4"),  # an index into `_distinct_marks`
+        ("turn", "i1"),
         ("width", "i4"),
         ("height", "i4"),
         ("taken", "f8"),
+        ("rating", "i1"),
         ("sharpness", "f4"),
         ("fingerprint", "V16"),
     ],
@@ -40,130 +48,59 @@ COLUMNS = np.dtype(
 )
 TRAITS = ["width", "height", "taken", "sharpness", "fingerprint"]
 BLANK = Marks()
+# The shape of a photo that is not yet read: most turn out to have it, so few tiles move.
+USUAL_ASPECT = 4 / 3
+
+
+class Snapshot(NamedTuple):
+    """Some columns at one moment, and so of one length even while a scan adds rows."""
+
+    same: Rows
+    shown: Mask
+    marks_ids: MarksIds
+    ratings: NDArray[np.int8]
 
 
 class PhotoTable:
-    """Any thread may read it. Writers hold `lock`, because growing replaces `columns`."""
+    """Any thread may use it. During a scan, each mask may be longer than the one before."""
 
     def __init__(self) -> None:
-        self.lock = threading.RLock()
         self.paths: list[str] = []
         self.digests: list[bytes | None] = []
-        self.columns: NDArray[Any] = np.zeros(0, COLUMNS)
-        self.row_of_path: dict[str, int] = {}
-        self.row_of_digest: dict[bytes, int] = {}
-        self.problems: dict[int, str] = {}
-        self.retry: set[int] = set()
-        """Failed rows whose trouble may pass."""
-        self.urgent: deque[int] = deque()
-        """Rows that a running scan should take next."""
-        self.kinds_of_marks = {BLANK: 0}
+        # Writers hold it, because growing replaces the columns.
+        self._lock = threading.RLock()
+        self._columns: NDArray[Any] = np.zeros(0, COLUMNS)
+        self._row_of_path: dict[str, int] = {}
+        self._row_of_digest: dict[bytes, int] = {}
+        self._folders: dict[str, int] = {}
+        self._problems: dict[int, str] = {}
+        self._retry: set[int] = set()
+        self._urgent: deque[int] = deque()
+        self._distinct_marks = {BLANK: 0}
         self._marks: dict[bytes, Marks] = {}
 
-    def file(self, row: int) -> PhotoFile:
-        return PhotoFile(self.paths[row], *self.columns[row].item()[:3])
+    # Finding rows
 
-    def photo(self, row: int) -> Any:
-        """The columns of the photo that a row's file holds."""
-        return self.columns[self.columns["same"][row]]
+    def row_at(self, path: str) -> int | None:
+        """The row of a file that is present."""
+        return self._row_of_path.get(path)
 
-    def traces(self, rows: Sequence[int]) -> Iterator[Trace]:
-        """Of those rows that have been read."""
-        columns = self.columns
-        prints = columns["fingerprint"][columns["same"][list(rows)]].tolist()
-        for row, fingerprint in zip(rows, prints, strict=True):
-            if digest := self.digests[row]:
-                yield Trace(digest, self.paths[row], fingerprint)
+    def row_of(self, digest: bytes) -> int | None:
+        """The first row of a photo, present or not."""
+        return self._row_of_digest.get(digest)
 
-    def marks(self, row: int) -> Marks:
-        return self.marks_of(self.digests[row] or b"")
-
-    def marks_of(self, digest: bytes) -> Marks:
-        return self._marks.get(digest, BLANK)
-
-    def add(self, files: Sequence[tuple[Any, ...]], *, present: bool = True) -> range:
-        """Each starts with the fields of a `PhotoFile`."""
-        with self.lock:
-            rows = range(len(self.columns), len(self.columns) + len(files))
-            new = np.zeros(len(files), COLUMNS)
-            for index, name in enumerate(PhotoFile._fields[1:], 1):
-                new[name] = [file[index] for file in files]
-            new["present"], new["same"], new["taken"] = present, np.array(rows), np.nan
-            self.paths += [file[0] for file in files]
-            self.digests += [None] * len(files)
-            if present:
-                self.row_of_path.update(zip(self.paths[rows.start :], rows, strict=True))
-            self.columns = np.concatenate([self.columns, new])
-            return rows
-
-    def remove(self, rows: Sequence[int]) -> None:
-        with self.lock:
-            self.columns["present"][list(rows)] = False
-            for row in rows:
-                del self.row_of_path[self.paths[row]]
-                self.problems.pop(row, None)
-
-    def identify(self, rows: Sequence[int], digests: Sequence[bytes]) -> Rows:
-        """Say which photos these files hold. Returns the photos' first rows."""
-        with self.lock:
-            for row, digest in zip(rows, digests, strict=True):
-                self.digests[row] = digest
-            same = np.fromiter(map(self.row_of_digest.setdefault, digests, rows), np.intp)
-            self.columns["same"][list(rows)] = same
-            self.columns["rank"][same] = [int.from_bytes(each[:8]) for each in digests]
-            self._note({digest: self._marks[digest] for digest in digests if digest in self._marks})
-            return same
-
-    def describe(self, rows: Rows, traits: Sequence[Sequence[Any]]) -> None:
-        """Each photo's width, height, taken, sharpness and fingerprint."""
-        with self.lock:
-            for index, name in enumerate(TRAITS):
-                values = [each[index] for each in traits]
-                self.columns[name][rows] = np.array(values, COLUMNS[name])
-
-    def fail(self, row: int, problem: str, *, passing: bool = False) -> None:
-        with self.lock:
-            self.problems[row] = problem
-            self.columns["failed"][row] = True
-            if passing:
-                self.retry.add(row)
-
-    def recover(self, row: int) -> None:
-        with self.lock:
-            self.problems.pop(row, None)
-            self.retry.discard(row)
-            self.columns["failed"][row] = False
-
-    def set_marks(self, marks: Mapping[bytes, Marks]) -> None:
-        with self.lock:
-            self._marks.update(marks)
-            self._note(marks)
-
-    def replace_marks(self, marks: dict[bytes, Marks]) -> bool:
-        """Every other photo has none. Returns whether anything changed."""
-        with self.lock:
-            differ = marks.keys() | self._marks.keys()
-            changes = {d: new for d in differ if (new := marks.get(d, BLANK)) != self.marks_of(d)}
-            self.set_marks(changes)
-            return bool(changes)
-
-    def _note(self, marks: Mapping[bytes, Marks]) -> None:
-        kinds, column = self.kinds_of_marks, self.columns["marks"]
-        for digest, each in marks.items():
-            if (row := self.row_of_digest.get(digest)) is not None:
-                column[row] = kinds.setdefault(each, len(kinds))
-
-    def kinds(self) -> Kinds:
-        columns = self.columns
-        return np.asarray(columns["marks"][columns["same"]])
+    def same(self, rows: SomeRows) -> Rows:
+        """The first rows of the photos that these files hold."""
+        return np.asarray(self._columns["same"][rows], np.intp)
 
     def readable(self) -> Mask:
-        return np.asarray(self.columns["present"] & ~self.columns["failed"])
+        columns = self._columns
+        return np.asarray(columns["present"] & ~columns["failed"])
 
     def shown_as(self) -> Rows:
         """For each row, the first readable file of the same photo; -1 if there is none."""
-        with self.lock:
-            same, rows = self.columns["same"], np.flatnonzero(self.readable())[::-1]
+        with self._lock:
+            same, rows = self._columns["same"], np.flatnonzero(self.readable())[::-1]
             first = np.full(len(same), -1)
             first[same[rows]] = rows
             return np.asarray(first[same], np.intp)
@@ -173,18 +110,265 @@ class PhotoTable:
         shown_as = self.shown_as()
         return np.asarray(shown_as == np.arange(len(shown_as)))
 
+    def examples_away(self) -> Mask:
+        """First rows of the answered photos that are in no open folder."""
+        return np.array(self._columns["example"])
+
     def to_learn_from(self) -> Rows:
         """First rows of the analysed photos that are present or answered, in digest order."""
-        with self.lock:
-            wanted = self.columns["example"].copy()
-            wanted[self.columns["same"][self.readable()]] = True
-            rows = np.flatnonzero(wanted & self.columns["analysed"])
-            ranks = self.columns["rank"][rows]
-        return rows[np.argsort(ranks)]
+        with self._lock:
+            wanted = self.examples_away()
+            wanted[self._columns["same"][self.readable()]] = True
+            rows = np.flatnonzero(wanted & self._columns["analysed"])
+        return rows[np.argsort(self.ranks(rows))]
 
-    def dates(self, rows: Rows) -> NDArray[np.float64]:
-        """When each was taken, by the local clock; failing that, when its file was written."""
-        columns = self.columns
-        taken = columns["taken"][columns["same"][rows]]
-        written = columns["mtime_ns"][rows] / 1e9 + time.localtime().tm_gmtoff
-        return np.asarray(np.where(np.isnan(taken), written, taken))
+    def snapshot(self) -> Snapshot:
+        with self._lock:
+            same = self._columns["same"].copy()
+            return Snapshot(same, self.shown(), self.marks_ids(), self._columns["rating"][same])
+
+    # Folders
+
+    def under(self, folder: str) -> Mask:
+        """The files that are present in this folder, or in any below it."""
+        inside = os.path.join(folder, "")
+        with self._lock:
+            columns, folders = self._columns, list(self._folders)
+        chosen = np.array([each.startswith(inside) for each in folders], bool)
+        return np.asarray(chosen[columns["folder"]] & columns["present"])
+
+    def folders(self, rows: SomeRows) -> dict[str, int]:
+        """The folders that directly hold these files, and how many of them each holds."""
+        with self._lock:
+            columns, folders = self._columns, list(self._folders)
+        counts = np.bincount(columns["folder"][rows], minlength=len(folders)).tolist()
+        return {os.path.dirname(f): n for f, n in zip(folders, counts, strict=True) if n}
+
+    # What is known of a row
+
+    def file(self, row: int) -> PhotoFile:
+        return PhotoFile(self.paths[row], *self._columns[row].item()[:3])
+
+    def problem(self, row: int) -> str | None:
+        """Why a file gave no picture."""
+        return self._problems.get(row)
+
+    def problems(self) -> dict[int, str]:
+        return self._problems.copy()
+
+    def size(self, row: int, *, turned: bool = True) -> tuple[int, int]:
+        """Width and height, as the owner `turned` it or else as its file is. Zeros until read."""
+        width, height = self.sizes([row], turned=turned)[0].tolist()
+        return width, height
+
+    def sizes(self, rows: SomeRows, *, turned: bool = True) -> NDArray[np.int32]:
+        """(rows, 2): each one's `size`."""
+        sizes = np.stack([self._of_photos(name, rows) for name in ("width", "height")], axis=1)
+        sideways = (self._of_photos("turn", rows) % 2 == 1) & turned
+        return np.where(sideways[:, None], sizes[:, ::-1], sizes)
+
+    def aspects(self, rows: SomeRows) -> NDArray[np.float64]:
+        """Width over height, as each is shown."""
+        widths, heights = self.sizes(rows).T
+        return np.where(heights > 0, widths / np.maximum(heights, 1), USUAL_ASPECT)
+
+    def taken(self, rows: SomeRows) -> NDArray[np.float64]:
+        """The local clock, as seconds since 1970 as if it were UTC. NaN where it is not known."""
+        return self._of_photos("taken", rows)
+
+    def dates(self, rows: SomeRows) -> NDArray[np.float64]:
+        """When each was `taken`; failing that, when its file was written."""
+        taken = self.taken(rows)
+        return np.where(np.isnan(taken), self._columns["written"][rows], taken)
+
+    def approximate(self, rows: SomeRows) -> Mask:
+        """For each of the rows, whether its date is only its file's time."""
+        return np.asarray(np.isnan(self.taken(rows)))
+
+    def sharpness(self, rows: SomeRows) -> NDArray[np.float32]:
+        return self._of_photos("sharpness", rows)
+
+    def ranks(self, rows: SomeRows) -> NDArray[np.uint64]:
+        """The start of each digest: an order that no name or place can change."""
+        return self._of_photos("rank", rows)
+
+    def traces(self, rows: Sequence[int]) -> Iterator[Trace]:
+        """Of those rows that have been read."""
+        prints = self._of_photos("fingerprint", rows).tolist()
+        for row, fingerprint in zip(rows, prints, strict=True):
+            if digest := self.digests[row]:
+                yield Trace(digest, self.paths[row], fingerprint)
+
+    def _of_photos(self, name: str, rows: SomeRows) -> NDArray[Any]:
+        columns = self._columns
+        return np.asarray(columns[name][columns["same"][rows]])
+
+    # The owner's marks
+
+    def marks(self, row: int) -> Marks:
+        return self.marks_of(self.digests[row] or b"")
+
+    def marks_of(self, digest: bytes) -> Marks:
+        return self._marks.get(digest, BLANK)
+
+    def marks_ids(self) -> MarksIds:
+        columns = self._columns
+        return np.asarray(columns["marks"][columns["same"]])
+
+    def distinct_marks(self) -> list[Marks]:
+        """It only grows, so it covers any `marks_ids` that were taken before it."""
+        with self._lock:
+            return list(self._distinct_marks)
+
+    def set_marks(self, marks: Mapping[bytes, Marks]) -> None:
+        with self._lock:
+            self._marks.update(marks)
+            self._note(marks)
+
+    def replace_marks(self, read: Callable[[], Mapping[bytes, Marks]]) -> bool:
+        """Every other photo has none. Returns whether anything changed.
+
+        They are `read` under the lock, so that they cannot overwrite an answer given meanwhile.
+        """
+        with self._lock:
+            marks = read()
+            differ = marks.keys() | self._marks.keys()
+            changes = {d: new for d in differ if (new := marks.get(d, BLANK)) != self.marks_of(d)}
+            self.set_marks(changes)
+            return bool(changes)
+
+    def _note(self, marks: Mapping[bytes, Marks]) -> None:
+        distinct, ids, turns = self._distinct_marks, self._columns["marks"], self._columns["turn"]
+        for digest, each in marks.items():
+            if (row := self._row_of_digest.get(digest)) is not None:
+                ids[row], turns[row] = distinct.setdefault(each, len(distinct)), each.turn
+
+    # What a scan asks and tells
+
+    def hurry(self, rows: Iterable[int]) -> None:
+        """Have a running scan take these rows next."""
+        self._urgent.extend(rows)
+
+    def take_hurried(self) -> list[int]:
+        return [self._urgent.popleft() for _ in range(len(self._urgent))]
+
+    def analysed(self) -> Mask:
+        """The readable files whose photos need no more analysis."""
+        with self._lock:
+            return np.asarray(self._columns["analysed"][self._columns["same"]] & self.readable())
+
+    def hopeful(self) -> Rows:
+        """The files that are readable, or whose trouble may pass. The newest come first."""
+        with self._lock:
+            columns, hopeful = self._columns, self.readable()
+            hopeful[list(self._retry)] = True
+        rows = np.flatnonzero(hopeful & columns["present"])
+        return rows[np.argsort(-columns["mtime_ns"][rows], kind="stable")]
+
+    def add_remembered(self, stored: Sequence[tuple[Any, ...]]) -> None:
+        """Files as `Cache.files_under` gives them."""
+        with self._lock:
+            stored = [each for each in stored if each[0] not in self._row_of_path]
+            rows = self._add(stored)
+            read = [index for index, each in enumerate(stored) if each[6]]
+            same = self.identify([rows[i] for i in read], [stored[i][4] for i in read])
+            self.describe(same, [stored[i][6:] for i in read])
+            for row, each in zip(rows, stored, strict=True):
+                if each[5]:
+                    self.fail(row, Message.from_stored(each[5]))
+
+    def keep_only_under(self, roots: Sequence[str]) -> None:
+        inside = tuple(os.path.join(root, "") for root in roots)
+        with self._lock:
+            self._remove(
+                [r for path, r in self._row_of_path.items() if not path.startswith(inside)]
+            )
+
+    def set_files(self, files: Mapping[str, PhotoFile], failed: Mapping[str, str]) -> list[int]:
+        """Make these the files that are present. Returns the rows of changed and lost ones."""
+        sizes, mtimes, ctimes = (self._columns[name].tolist() for name in PhotoFile._fields[1:4])
+        gone = [
+            row
+            for path, row in self._row_of_path.items()
+            if files.get(path) != (path, sizes[row], mtimes[row], ctimes[row])
+        ]
+        with self._lock:
+            self._remove(gone)
+            self._add([file for path, file in files.items() if path not in self._row_of_path])
+            for path in failed.keys() & files.keys():
+                self.fail(self._row_of_path[path], failed[path])
+        return gone
+
+    def set_examples_away(self, paths: Mapping[bytes, str]) -> None:
+        """The answered photos that are in no open folder, and where each was last seen."""
+        with self._lock:
+            strangers = [digest for digest in paths if digest not in self._row_of_digest]
+            files = [PhotoFile(paths[digest], 0, 0, 0) for digest in strangers]
+            self.identify(self._add(files, present=False), strangers)
+            self._columns["example"] = False
+            self._columns["example"][[self._row_of_digest[digest] for digest in paths]] = True
+
+    def identify(self, rows: Sequence[int], digests: Sequence[bytes]) -> Rows:
+        """Say which photos these files hold. Returns the photos' first rows."""
+        with self._lock:
+            for row, digest in zip(rows, digests, strict=True):
+                self.digests[row] = digest
+            same = np.fromiter(map(self._row_of_digest.setdefault, digests, rows), np.intp)
+            self._columns["same"][list(rows)] = same
+            self._columns["rank"][same] = [int.from_bytes(each[:8]) for each in digests]
+            self._note({digest: self._marks[digest] for digest in digests if digest in self._marks})
+            return same
+
+    def describe(self, rows: Rows, traits: Sequence[Sequence[Any]]) -> None:
+        """Each photo's width, height, taken, sharpness and fingerprint."""
+        with self._lock:
+            for index, name in enumerate(TRAITS):
+                values = [each[index] for each in traits]
+                self._columns[name][rows] = np.array(values, COLUMNS[name])
+
+    def add_analysed(self, rows: Rows) -> None:
+        with self._lock:
+            self._columns["analysed"][rows] = True
+
+    def set_analysed(self, digests: Container[bytes], while_away: Set[bytes]) -> None:
+        """These photos and no others. Those `while_away` count only while they are not shown."""
+        with self._lock:
+            self._columns["analysed"] = [digest in digests for digest in self.digests]
+            if known := while_away & self._row_of_digest.keys():
+                rows = np.array([self._row_of_digest[digest] for digest in known])
+                self.add_analysed(rows[self.shown_as()[rows] < 0])
+
+    def fail(self, row: int, problem: str, *, passing: bool = False) -> None:
+        with self._lock:
+            self._problems[row] = problem
+            self._columns["failed"][row] = True
+            (self._retry.add if passing else self._retry.discard)(row)
+
+    def recover(self, row: int) -> None:
+        with self._lock:
+            self._problems.pop(row, None)
+            self._retry.discard(row)
+            self._columns["failed"][row] = False
+
+    def _add(self, files: Sequence[tuple[Any, ...]], *, present: bool = True) -> range:
+        """Each starts with the fields of a `PhotoFile`."""
+        rows = range(len(self._columns), len(self._columns) + len(files))
+        paths, folders = [file[0] for file in files], self._folders
+        new = np.zeros(len(files), COLUMNS)
+        for index, name in enumerate(PhotoFile._fields[1:4], 1):
+            new[name] = [file[index] for file in files]
+        new["present"], new["same"], new["taken"] = present, np.array(rows), np.nan
+        new["written"] = local_clock(new["mtime_ns"] / 1e9)
+        new["folder"] = [folders.setdefault(p[: p.rfind(os.sep) + 1], len(folders)) for p in paths]
+        self.paths += paths
+        self.digests += [None] * len(files)
+        self._columns = np.concatenate([self._columns, new])
+        if present:
+            self._row_of_path.update(zip(paths, rows, strict=True))
+        return rows
+
+    def _remove(self, rows: list[int]) -> None:
+        self._columns["present"][rows] = False
+        for row in rows:
+            del self._row_of_path[self.paths[row]]
+            self._problems.pop(row, None)

@@ -8,6 +8,7 @@ from enum import Enum, auto
 import numpy as np
 
 from photosorter.learn.albums.answers import Verdict
+from photosorter.library.model.query import EVERYTHING, Query, matching
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 
@@ -40,9 +41,16 @@ class View:
     album: int | None = None
     rows: tuple[int, ...] = ()
     """For views that are a fixed list of photos."""
+    query: Query = EVERYTHING
+    """What the owner has narrowed it to."""
 
 
-def members(view: View, sorting: Sorting) -> Mask:
+def members(table: PhotoTable, sorting: Sorting, view: View) -> Mask:
+    whole = _before_narrowing(view, sorting)
+    return whole if view.query == EVERYTHING else whole & matching(table, sorting, view.query)
+
+
+def _before_narrowing(view: View, sorting: Sorting) -> Mask:
     match view.kind:
         case Kind.ALBUM if view.album is not None:
             return sorting.members(view.album, unsure=True)
@@ -61,7 +69,8 @@ def members(view: View, sorting: Sorting) -> Mask:
 
 def arrange(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
     if view.kind is Kind.SIMILAR:
-        return np.array([row for row in view.rows if row < len(sorting.shown)], np.intp)
+        listed = np.array([row for row in view.rows if row < len(sorting.shown)], np.intp)
+        return listed[members(table, sorting, view)[listed]]
     rows = _ordered(table, sorting, view, order)
     if view.album is None or order is Order.LEAST_SURE:
         return rows
@@ -70,7 +79,7 @@ def arrange(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Ro
 
 
 def _ordered(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
-    rows = np.flatnonzero(members(view, sorting))
+    rows = np.flatnonzero(members(table, sorting, view))
     if order is Order.NAME:
         return _by_name(table, rows)
     if order is Order.LEAST_SURE and view.album is not None:
@@ -97,20 +106,22 @@ class Tally:
     """The size of each view, and of what each album has been taught."""
 
     views: dict[View, int]
+    """The keys have no query of their own."""
     unsure: dict[int, int]
     examples: dict[int, int]
     covers: dict[int, int]
     """A row for each album that has a photo."""
 
 
-def tally(table: PhotoTable, sorting: Sorting) -> Tally:
+def tally(table: PhotoTable, sorting: Sorting, query: Query = EVERYTHING) -> Tally:
+    """The query narrows the views and the unsure, but not what has been taught."""
+    asked = matching(table, sorting, query)
     plain = map(View, (Kind.ALL, Kind.NO_ALBUM, Kind.NEVER_SHARE, Kind.REVIEW))
-    counts = Tally(
-        {view: int(np.count_nonzero(members(view, sorting))) for view in plain}, {}, {}, {}
-    )
-    teaching = sorting.shown | table.columns["example"][: len(sorting.shown)]
+    sizes = {view: int(np.count_nonzero(members(table, sorting, view) & asked)) for view in plain}
+    counts = Tally(sizes, {}, {}, {})
+    teaching = sorting.shown | table.examples_away()[: len(sorting.shown)]
     for column, album in enumerate(sorting.albums):
-        verdicts = sorting.verdicts[:, column][sorting.shown]
+        verdicts = sorting.verdicts[:, column][asked]
         examples = np.flatnonzero(sorting.examples(album.id) & teaching)
         counts.views[View(Kind.ALBUM, album.id)] = int(np.count_nonzero(verdicts == Verdict.IN))
         counts.unsure[album.id] = int(np.count_nonzero(verdicts == Verdict.UNSURE))

@@ -36,13 +36,8 @@ class Examples:
 
     def gather(self, encoded: set[bytes], progress: Progress) -> bool:
         """Give a row and a vector to each one outside the open folders. True if there are any."""
-        table, away = self.table, self._away(encoded)
-        with table.lock:
-            strangers = [each for each in away if each.digest not in table.row_of_digest]
-            added = table.add([PhotoFile(e.path, 0, 0, 0) for e in strangers], present=False)
-            table.identify(added, [each.digest for each in strangers])
-            table.columns["example"] = False
-            table.columns["example"][[table.row_of_digest[each.digest] for each in away]] = True
+        away = self._away(encoded)
+        self.table.set_examples_away({each.digest: each.path for each in away})
         recalled = self.cache.encoded(self.analyser.recalled_key)
         jobs = []
         for each in away:
@@ -59,8 +54,8 @@ class Examples:
 
     def _away(self, encoded: set[bytes]) -> list[Known]:
         table, marks, known = self.table, self.catalogue.marks(), self.catalogue.known()
-        here = set(table.columns["same"][table.readable()].tolist())
-        present = {each.photo for each in known if table.row_of_digest.get(each.digest) in here}
+        here = set(table.same(table.readable().nonzero()[0]).tolist())
+        present = {each.photo for each in known if table.row_of(each.digest) in here}
         answered = [e for e in known if (m := marks.get(e.digest)) and (m.yes or m.no)]
         answered.sort(key=lambda each: each.digest in encoded)  # a photo's last digest wins
         return list({e.photo: e for e in answered if e.photo not in present}.values())

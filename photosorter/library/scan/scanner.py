@@ -17,8 +17,7 @@ from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scan.examples import Examples, file_at
-from photosorter.message import Message
-from photosorter.photos.finding.walk import Listing, PhotoFile, Skipped, find_photos
+from photosorter.photos.finding.walk import Listing, Skipped, find_photos
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -54,24 +53,13 @@ class Scanner:
     def recall(self, roots: Sequence[str]) -> bool:
         """Show the folders as the cache remembers them, before any is walked. True if news."""
         table, before = self.table, self._recalled
-        inside = tuple(os.path.join(root, "") for root in roots)
-        table.remove(
-            [row for path, row in table.row_of_path.items() if not path.startswith(inside)]
-        )
+        table.keep_only_under(roots)
         self._recalled = {root for root in self._recalled if root in roots and os.path.isdir(root)}
         for root in roots:
             if root in self._recalled or not os.path.isdir(root):
                 continue
             self._recalled.add(root)
-            stored = [f for f in self.cache.files_under(root) if f[0] not in table.row_of_path]
-            with table.lock:
-                rows = table.add(stored)
-                read = [index for index, each in enumerate(stored) if each[6]]
-                same = table.identify([rows[i] for i in read], [stored[i][4] for i in read])
-                table.describe(same, [stored[i][6:] for i in read])
-                for row, each in zip(rows, stored, strict=True):
-                    if each[5]:
-                        table.fail(row, Message.from_stored(each[5]))
+            table.add_remembered(self.cache.files_under(root))
             if self.analyser.method.fitting is None:
                 self._note_encoded()
             self.reload_marks()
@@ -83,22 +71,19 @@ class Scanner:
         self.recall(roots)
         listing = self._walk(roots, progress)
         previous = self._match(roots, listing)
-        hopeful = table.readable()
-        hopeful[[row for row in list(table.retry) if table.columns["present"][row]]] = True
-        paths = [table.paths[row] for row in np.flatnonzero(hopeful).tolist()]
+        hopeful = table.hopeful()
+        paths = [table.paths[row] for row in hopeful.tolist()]
         progress(Stage.FINDING, len(paths), len(paths))
         self.analyser.fit(paths, self.pool, progress)
         encoded = self._note_encoded()
         same_shot = partial(settling.same_shot, self.cache)
         known = self.catalogue.known()
         lineage = Lineage(self.catalogue, known, listing.stand_ins, previous, same_shot)
-        done = table.columns["analysed"][table.columns["same"]] & table.readable()
+        done = table.analysed()
         lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
         self.reload_marks()
-        rows = np.flatnonzero(hopeful & ~done)
-        newest_first = rows[np.argsort(-table.columns["mtime_ns"][rows], kind="stable")].tolist()
         before = len(encoded)
-        self._analyse(newest_first, encoded, lineage, progress)
+        self._analyse(hopeful[~done[hopeful]].tolist(), encoded, lineage, progress)
         new = len(encoded) - before
         settling.settle(table, self.catalogue, self.cache)
         self.reload_marks()
@@ -138,19 +123,8 @@ class Scanner:
         """Make the table's files the listing's. Returns what changed and lost files held."""
         table = self.table
         files = {file.path: file for file in listing.photos}
-        sizes, mtimes, ctimes = (table.columns[name].tolist() for name in PhotoFile._fields[1:])
-        gone = [
-            row
-            for path, row in table.row_of_path.items()
-            if files.get(path) != (path, sizes[row], mtimes[row], ctimes[row])
-        ]
         culprits = list(filter(None, map(file_at, self.guard.culprits())))
-        with table.lock:
-            table.remove(gone)
-            table.add([file for path, file in files.items() if path not in table.row_of_path])
-            for file in culprits:
-                if file.path in files:
-                    table.fail(table.row_of_path[file.path], CRASHES)
+        gone = table.set_files(files, {file.path: CRASHES for file in culprits})
         if culprits:
             self.cache.save(self.analyser.key, [Finding(*f, None, CRASHES) for f in culprits])
         # What is missing from a folder that is unplugged, or shows nothing, may well come back.
@@ -180,7 +154,7 @@ class Scanner:
         def urgent_first() -> Iterator[int]:
             left = dict.fromkeys(rows)
             for row in rows:
-                for each in (*(table.urgent.popleft() for _ in range(len(table.urgent))), row):
+                for each in (*table.take_hurried(), row):
                     if each in left:
                         del left[each]
                         yield each
@@ -209,7 +183,6 @@ class Scanner:
         read = {}
         for row, found in findings.items():
             if found.problem:
-                table.recover(row)
                 table.fail(row, found.problem)
             elif found.digest and found.traits:
                 table.recover(row)
@@ -221,21 +194,13 @@ class Scanner:
         if lineage.pass_on(table.traces(list(read))):
             self.reload_marks()
         encoded.update(digests)
-        with table.lock:
-            table.columns["analysed"][same] = True
+        table.add_analysed(same)
 
     def _note_encoded(self) -> set[bytes]:
-        table = self.table
         encoded = self.cache.encoded(self.analyser.key)
-        recalled = self.cache.encoded(self.analyser.recalled_key) & table.row_of_digest.keys()
-        with table.lock:
-            table.columns["analysed"] = [digest in encoded for digest in table.digests]
-            if recalled:  # good enough only while the photo's file is away
-                rows = np.array([table.row_of_digest[digest] for digest in recalled])
-                table.columns["analysed"][rows[table.shown_as()[rows] < 0]] = True
+        self.table.set_analysed(encoded, self.cache.encoded(self.analyser.recalled_key))
         return encoded
 
     def reload_marks(self) -> bool:
         """Take the catalogue's word for every answer. True if that changed any."""
-        with self.table.lock:
-            return self.table.replace_marks(self.catalogue.marks())
+        return self.table.replace_marks(self.catalogue.marks)

@@ -50,7 +50,7 @@ class AnswerGrid(PhotoGrid):
     def chips(self, place: int) -> list[tuple[Badge, QRectF]]:
         """One for each album that fits, and None. A click on the middle must still select."""
         row, sorting = int(self.rows[place]), self.session.sorting
-        if row in self.session.table.problems:
+        if self.session.table.problem(row):
             return []
         frame = self.tile(place).adjusted(6, 6, -6, -6)
         answers = sorting.answers[row]

@@ -169,7 +169,7 @@ class Browser(Page):
         session = self.session
         if self._rows is None or (self.album and not session.album(self.album)):
             return
-        self.grid.belongs = belongs = views.members(self.view, session.sorting)
+        self.grid.belongs = belongs = views.members(session.table, session.sorting, self.view)
         rows = self._rows
         new = belongs.copy()
         new[rows] = False

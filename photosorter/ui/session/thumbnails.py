@@ -105,7 +105,7 @@ class Thumbnails(QObject):
         return pixmap if QPixmapCache.find(f"{row}-{not small}", pixmap) else None
 
     def failed(self, row: int) -> bool:
-        return row in self._failed or row in self._session.table.problems
+        return row in self._failed or self._session.table.problem(row) is not None
 
     def _load(self, row: int, small: bool) -> QImage | None:
         try:

@@ -1,28 +1,40 @@
 """The menu bar and the context menus, and the sheet that lists their shortcuts."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QMainWindow, QMenu, QWidget
 
 from photosorter import __version__
 from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
+from photosorter.ui.shell.workspace import Workspace
 from photosorter.ui.widgets.controls import button, column, label, literal, message, row
-
-if TYPE_CHECKING:
-    from photosorter.ui.shell.window import Window
-    from photosorter.ui.shell.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
 
 
+@dataclass(frozen=True)
+class FileCommands:
+    """What the File menu asks of the window that holds it."""
+
+    open_folder: Callable[[], object]
+    add_folder: Callable[[], object]
+    close_folders: Callable[[], object]
+    edit_preferences: Callable[[], object]
+
+
 class Menus(QObject):
     def __init__(
-        self, window: "Window", workspace: "Workspace", session: Session, commands: Commands
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        session: Session,
+        commands: Commands,
+        files: FileCommands,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._session = window, workspace, session
@@ -31,14 +43,14 @@ class Menus(QObject):
         add = self._add
 
         file = bar.addMenu(self.tr("&File"))
-        add(file, self.tr("&Open Folder…"), window.browse, Keys.Open, always=True)
-        add(file, self.tr("&Add Folder…"), partial(window.browse, add=True), "Ctrl+Shift+O")
-        add(file, self.tr("&Close Folders"), partial(window.open_folders, []), Keys.Close)
+        add(file, self.tr("&Open Folder…"), files.open_folder, Keys.Open, always=True)
+        add(file, self.tr("&Add Folder…"), files.add_folder, "Ctrl+Shift+O")
+        add(file, self.tr("&Close Folders"), files.close_folders, Keys.Close)
         file.addSeparator()
         add(file, self.tr("&Export…"), workspace.export, "Ctrl+E")
         file.addSeparator()
         preferences = add(
-            file, self.tr("&Preferences…"), window.edit_preferences, "Ctrl+,", always=True
+            file, self.tr("&Preferences…"), files.edit_preferences, "Ctrl+,", always=True
         )
         preferences.setMenuRole(QAction.MenuRole.PreferencesRole)
         add(file, self.tr("&Quit"), window.close, "Ctrl+Q", always=True)

@@ -181,7 +181,7 @@ class ViewList(QListWidget):
             lines.append(Line(view, album.name, session.tally.views[view], "", key, place == 1))
         lines.append(line(Kind.NO_ALBUM, self.tr("No album"), "none", apart=True))
         survey, slips = session.library.scanner.survey, tuple(sorted(session.slips))
-        skipped = len(survey.skipped) + len(session.table.problems) + survey.videos
+        skipped = len(survey.skipped) + len(session.table.problems()) + survey.videos
         rare = (
             line(Kind.NEVER_SHARE, self.tr("Never share"), "lock"),
             Line(View(Kind.SLIPS, rows=slips), self.tr("Possible slips"), len(slips), "alert"),

@@ -17,7 +17,7 @@ from photosorter.library.runtime import configuration
 from photosorter.ui.pages.dragging import OURS
 from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
-from photosorter.ui.shell.menus import Menus
+from photosorter.ui.shell.menus import FileCommands, Menus
 from photosorter.ui.shell.preferences import PreferencesDialog
 from photosorter.ui.shell.status import Status
 from photosorter.ui.shell.welcome import Welcome
@@ -49,7 +49,13 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         workspace, sidebar = self.workspace, self.workspace.sidebar
         self.commands = commands = Commands(session, workspace.page, self)
-        self.menus = Menus(self, workspace, session, commands)
+        files = FileCommands(
+            self.browse,
+            partial(self.browse, add=True),
+            partial(self.open_folders, []),
+            self.edit_preferences,
+        )
+        self.menus = Menus(self, workspace, session, commands, files)
         keys = NumberKeys(self)
         keys.pressed.connect(commands.press_number)
         for widget in (workspace, workspace.browser.grid, sidebar.views):
@@ -58,7 +64,7 @@ class Window(QMainWindow):
         workspace.browser.confirmed.connect(commands.confirm)
         sidebar.views.dropped.connect(commands.drop)
         sidebar.add_album.connect(commands.add_album)
-        sidebar.add_folder.connect(partial(self.browse, add=True))
+        sidebar.add_folder.connect(files.add_folder)
         sidebar.close_folder.connect(self._close_folder)
         self.welcome.browse.connect(self.browse)
         self.welcome.opened.connect(self.open_folders)

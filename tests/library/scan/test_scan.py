@@ -55,7 +55,7 @@ def test_the_newest_come_first_and_a_cancelled_scan_keeps_its_work(one_worker, f
         set_time(path, 10**9 - age)
     with pytest.raises(Cancelled):
         library.scan(at_photo(6, cancel))
-    done = {path for path in by_age if library.table.photo(library.row(path))["analysed"]}
+    done = {path for path in by_age if library.table.analysed()[library.row(path)]}
     assert set(by_age[:3]) <= done <= set(by_age[:9])
     assert run("scan", folder)["new"] == 12
 

@@ -1,0 +1,60 @@
+"""Which photos. The grid, the counts and the exports all ask with a `Query`."""
+
+import os
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from photosorter.library.model.local_clock import DAY, start_of
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import Mask, PhotoTable, Rows
+
+
+@dataclass(frozen=True)
+class Query:
+    """A photo must meet every condition. The defaults ask for all photos."""
+
+    albums: tuple[int, ...] | None = None
+    """In any of the albums with these ids."""
+    unsure: bool = False
+    """Being unsure for one of the `albums` is enough."""
+    rows: tuple[int, ...] | None = None
+    """One of these photos, each named by any of its files."""
+    since: date | None = None
+    until: date | None = None
+    """The last day that is included."""
+    folder: str | None = None
+    """Has a file in this folder, or below it."""
+    favourites: bool = False
+
+
+EVERYTHING = Query()
+
+
+def matching(table: PhotoTable, sorting: Sorting, query: Query) -> Mask:
+    """The shown rows that the query asks for. As long as the sorting's own arrays."""
+    found = sorting.shown.copy()
+    if query.albums is not None:
+        inside = np.zeros_like(found)
+        for album in {each.id for each in sorting.albums}.intersection(query.albums):
+            inside |= sorting.members(album, unsure=query.unsure)
+        found &= inside
+    if query.rows is not None:
+        found &= _photos_of(sorting, np.array(query.rows, np.intp))
+    if query.folder is not None:
+        found &= _photos_of(sorting, np.flatnonzero(table.under(os.path.abspath(query.folder))))
+    if query.favourites:
+        found &= sorting.favourite
+    if query.since or query.until:
+        dates = table.dates(np.arange(len(found)))
+        found &= dates >= start_of(query.since or date.min)
+        found &= dates < start_of(query.until or date.max) + DAY
+    return found
+
+
+def _photos_of(sorting: Sorting, files: Rows) -> Mask:
+    """Every row that holds the same photo as one of these."""
+    photos = np.zeros_like(sorting.shown)
+    photos[sorting.same[files[files < len(photos)]]] = True
+    return np.asarray(photos[sorting.same])
