@@ -10,8 +10,8 @@ from photosorter.cli.opening import opened, with_skipped
 from photosorter.cli.output import Result, counted, shown
 from photosorter.learn.albums.answers import Verdict
 from photosorter.learn.likeness import reduce
-from photosorter.library.analysis.pictures import small_picture
-from photosorter.photos.read import read
+from photosorter.library.analysis.reading import ReadPhoto
+from photosorter.library.model.local_clock import as_datetime
 
 
 def scan(arguments: Namespace) -> Result:
@@ -29,6 +29,8 @@ def sort(arguments: Namespace) -> Result:
         sure = ((sorting.verdicts == Verdict.IN) & ~sorting.never_share[:, None]).tolist()
         unsure = (sorting.verdicts == Verdict.UNSURE).tolist()
         answered, never = sorting.answered.tolist(), sorting.never_share.tolist()
+        every, favourite = np.arange(len(never)), sorting.favourite.tolist()
+        dates, approximate = table.dates(every).tolist(), table.approximate(every).tolist()
         photos, lines = [], []
         for row in sorted(np.flatnonzero(table.readable()).tolist(), key=table.paths.__getitem__):
             path = library.relative(table.paths[row])
@@ -36,6 +38,8 @@ def sort(arguments: Namespace) -> Result:
             photos.append(
                 {"path": path, "albums": albums, "unsure": maybe}
                 | {"answered": answered[row], "never_share": never[row]}
+                | {"taken": as_datetime(dates[row]).isoformat(timespec="seconds")}
+                | {"approximate": approximate[row], "favourite": favourite[row]}
             )
             if not arguments.json:
                 where = ", ".join(albums + [f"{name}?" for name in maybe]) or "-"
@@ -74,5 +78,5 @@ def similar(arguments: Namespace) -> Result:
 
 def probe(arguments: Namespace) -> Result:
     """Decode one file, for a caller who wants to know whether this process survives it."""
-    small_picture(read(arguments.photo))
+    ReadPhoto(arguments.photo).picture()
     return Result({}, "")

@@ -51,7 +51,7 @@ class Method:
     version: int
     """Raise it whenever the vectors or the state change, so that old ones are not used."""
     side: int | None
-    """The long side, in pixels, that it needs; None for the full picture."""
+    """The least long side, in pixels, that it needs; None for the full picture."""
     dtype: str
     parts: int
     load: Callable[[bytes], Encoder]

@@ -5,27 +5,34 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
 from photosorter.photos.finding.walk import CACHE_MARKER
 from photosorter.store.database import SIDE_FILES, Damaged, Database
-from photosorter.store.records import Finding, Traits
+from photosorter.store.records import Finding, Remembered, StageKey, Traits
 
 T = TypeVar("T")
 
-FILE_NAME = "cache-1.db"
+FILE_NAME = "cache-2.db"
+EARLIER_FILES = "cache-1.db*"
+# A table that is not as it is written here is made again, empty, and the others are kept.
 # Thumbnails and vectors have tables of their own, so that reading one never pages in the other.
-TABLES = (
-    """files (path BLOB PRIMARY KEY, size INTEGER, mtime_ns INTEGER, ctime_ns INTEGER,
-        digest BLOB, problem TEXT) WITHOUT ROWID""",
-    """traits (digest BLOB PRIMARY KEY, width INTEGER, height INTEGER, taken REAL,
-        sharpness REAL, fingerprint BLOB, sketch BLOB) WITHOUT ROWID""",
-    "thumbnails (digest BLOB PRIMARY KEY, jpeg BLOB)",
-    "vectors (method TEXT, digest BLOB, vector BLOB, PRIMARY KEY (method, digest))",
-    "states (name TEXT PRIMARY KEY, photos INTEGER, checksum INTEGER, state BLOB)",
-)
+SCHEMA = {
+    "files": """TABLE files (path BLOB PRIMARY KEY, size INTEGER, mtime_ns INTEGER,
+        ctime_ns INTEGER, digest BLOB, problem TEXT) WITHOUT ROWID""",
+    "traits": f"""TABLE traits (stage TEXT, digest BLOB PRIMARY KEY,
+        {", ".join(Traits._fields)}) WITHOUT ROWID""",
+    "thumbnails": "TABLE thumbnails (stage TEXT, digest BLOB PRIMARY KEY, jpeg BLOB)",
+    "thumbnail_stages": "INDEX thumbnail_stages ON thumbnails (stage, digest)",
+    "vectors": "TABLE vectors (stage TEXT, digest BLOB, vector BLOB, PRIMARY KEY (stage, digest))",
+    "states": """TABLE states (name TEXT PRIMARY KEY, photos INTEGER, checksum INTEGER,
+        state BLOB)""",
+}
+RESULT_TABLES = ("traits", "thumbnails", "vectors")
 BATCH = 500
 
 
@@ -35,7 +42,7 @@ class Cache:
         self.generation = 0
         """Goes up whenever the contents were lost, which calls for another scan."""
         self._database = Database(folder / FILE_NAME, durable=False)
-        self._ready = False
+        self._ready = self._was_ready = False
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -49,19 +56,27 @@ class Cache:
             self._database.close()
             for ending in (*SIDE_FILES, ""):
                 Path(f"{self._database.path}{ending}").unlink(missing_ok=True)
-            self._ready = False
+            self._ready = self._was_ready = False
             self.generation += 1
 
-    def files_under(self, root: str) -> list[Any]:
-        """Rows of path, size, mtime_ns, ctime_ns, digest, stored problem, and five traits."""
+    def files_under(self, root: str, traits: Sequence[str]) -> Remembered:
+        """With the traits of these names."""
         prefix = os.fsencode(os.path.join(root, ""))
         rows = self._read(
-            """SELECT files.*, width, height, taken, sharpness, fingerprint
-            FROM files LEFT JOIN traits USING (digest) WHERE path >= ? AND path < ?""",
+            f"""SELECT path, files.size, mtime_ns, ctime_ns, problem, traits.digest,
+            {", ".join(traits)} FROM files LEFT JOIN traits USING (digest)
+            WHERE path >= ? AND path < ?""",
             prefix,
             prefix[:-1] + bytes([prefix[-1] + 1]),
         )
-        return [(os.fsdecode(row[0]), *row[1:]) for row in rows]
+        read = [place for place, row in enumerate(rows) if row[5]]
+        return Remembered(
+            [(os.fsdecode(row[0]), row[1], row[2], row[3]) for row in rows],
+            {place: Message.from_stored(row[4]) for place, row in enumerate(rows) if row[4]},
+            read,
+            [rows[place][5] for place in read],
+            {name: [rows[place][at] for place in read] for at, name in enumerate(traits, 6)},
+        )
 
     def file(self, path: str, size: int, mtime_ns: int, ctime_ns: int) -> Finding | None:
         """The digest or the problem of a file that is as it was."""
@@ -76,34 +91,50 @@ class Cache:
         rows = [(os.fsencode(path),) for path in paths]
         self._use(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows), write=True)
 
-    def forget_photos(self, digests: Iterable[bytes]) -> None:
-        """Drop all trace of these photos, except of those that some known file still holds."""
+    def forget_photos(self, digests: Iterable[bytes], *, even_if_here: bool = False) -> None:
+        """Drop every result for these photos, but not of those that some known file still holds.
+
+        With `even_if_here` theirs go too, and the next scan runs every stage on them again.
+        """
+        rows = [(digest,) for digest in digests]
 
         def delete(db: sqlite3.Connection) -> None:
             db.execute("CREATE TEMP TABLE gone (digest BLOB PRIMARY KEY)")
-            db.executemany("INSERT OR IGNORE INTO gone VALUES (?)", ((d,) for d in digests))
-            db.execute("DELETE FROM gone WHERE digest IN (SELECT digest FROM files)")
-            for table in ("traits", "thumbnails", "vectors"):
+            db.executemany("INSERT OR IGNORE INTO gone VALUES (?)", rows)
+            if not even_if_here:
+                db.execute("DELETE FROM gone WHERE digest IN (SELECT digest FROM files)")
+            for table in RESULT_TABLES:
                 db.execute(f"DELETE FROM {table} WHERE digest IN gone")
             db.execute("DROP TABLE gone")
 
         self._use(delete, write=True)
 
-    def save(self, method: str, findings: Sequence[Finding]) -> None:
+    def save(self, findings: Sequence[Finding]) -> None:
         def insert(db: sqlite3.Connection) -> None:
             for each in findings:
                 problem = each.problem and each.problem.stored()
                 _put(db, "files", os.fsencode(each.path), *each[1:5], problem)
-                if each.traits and each.vector:
-                    _put(db, "traits", each.digest, *each.traits)
-                    _put(db, "thumbnails", each.digest, each.thumbnail)
-                    _put(db, "vectors", method, each.digest, each.vector)
+                for key, result in each.results.items():
+                    values = result if isinstance(result, Traits) else (result,)
+                    _put(db, key.table, key.name, each.digest, *values)
 
         self._use(insert, write=True)
 
+    def finished(self, keys: Sequence[StageKey]) -> set[bytes]:
+        """The photos that have results of all these stages."""
+        sql = " INTERSECT ".join(f"SELECT digest FROM {key.table} WHERE stage = ?" for key in keys)
+        return {row[0] for row in self._read(f"{sql} ORDER BY 1", *(key.name for key in keys))}
+
+    def unfinished(self, digest: bytes, keys: Sequence[StageKey]) -> list[StageKey]:
+        """Those of the stages that have no result for a photo."""
+        asked = (f"EXISTS (SELECT 1 FROM {k.table} WHERE stage = ? AND digest = ?)" for k in keys)
+        values = (value for key in keys for value in (key.name, digest))
+        found = self._read(f"SELECT {', '.join(asked)}", *values)[0]
+        return [key for key, has in zip(keys, found, strict=True) if not has]
+
     def traits(self, digest: bytes) -> Traits | None:
         rows = self._read("SELECT * FROM traits WHERE digest = ?", digest)
-        return Traits(*rows[0][1:]) if rows else None
+        return Traits(*rows[0][2:]) if rows else None
 
     def sketches(self) -> dict[bytes, bytes]:
         return dict(self._read("SELECT digest, sketch FROM traits"))
@@ -113,12 +144,12 @@ class Cache:
         return rows[0][0] if rows else None
 
     def encoded(self, method: str) -> set[bytes]:
-        return {row[0] for row in self._read("SELECT digest FROM vectors WHERE method = ?", method)}
+        return self.finished([StageKey("vectors", method)])
 
     def vectors(self, method: str, digests: Sequence[bytes]) -> dict[bytes, bytes]:
         """At most `BATCH` at a time."""
         marks = ", ".join("?" * len(digests))
-        sql = f"SELECT digest, vector FROM vectors WHERE method = ? AND digest IN ({marks})"
+        sql = f"SELECT digest, vector FROM vectors WHERE stage = ? AND digest IN ({marks})"
         return dict(self._read(sql, method, *digests))
 
     def save_vector(self, method: str, digest: bytes, vector: bytes) -> None:
@@ -126,7 +157,7 @@ class Cache:
 
     def forget_vectors(self, method: str) -> None:
         """Those under every name that starts with this one."""
-        sql = "DELETE FROM vectors WHERE instr(method, ?) = 1"
+        sql = "DELETE FROM vectors WHERE instr(stage, ?) = 1"
         self._use(lambda db: db.execute(sql, (method,)), write=True)
 
     def state(self, name: str) -> tuple[bytes, int] | None:
@@ -157,16 +188,26 @@ class Cache:
             return attempt()
         except Damaged:
             self.clear()
-            return attempt()
+        except PhotoSorterError:
+            # Another thread or process may have emptied the file, tables and all. If the query
+            # itself is at fault it fails again, and nothing is lost.
+            self._ready = False
+        return attempt()
 
     def _create(self) -> None:
         with self._lock:
             if self._ready:
                 return
             self._database.use_write_ahead_log()
-            with self._database.connection() as db:
-                for table in TABLES:
-                    db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+            with self._database.transaction(write=False) as db:
+                sound = not any(_differs(db, name) for name in SCHEMA)
+            if not sound:
+                with self._database.transaction() as db:
+                    _make_tables(db)
+                self.generation += self._was_ready
+            for earlier in self.folder.glob(EARLIER_FILES):
+                with suppress(OSError):  # on Windows, an earlier version may have it open
+                    earlier.unlink()
             # In a folder that holds other things too, the marker would hide them from backups.
             if all(
                 name.startswith((FILE_NAME, "decoding", "dragged", "exporting"))
@@ -175,7 +216,19 @@ class Cache:
                 (self.folder / CACHE_MARKER).write_text(
                     "Signature: 8a477f597d28d172789f06886806bc55\n"
                 )
-            self._ready = True
+            self._ready = self._was_ready = True
+
+
+def _differs(db: sqlite3.Connection, name: str) -> bool:
+    sql = "SELECT 1 FROM sqlite_master WHERE name = ? AND sql = ?"
+    return db.execute(sql, (name, f"CREATE {SCHEMA[name]}")).fetchone() is None
+
+
+def _make_tables(db: sqlite3.Connection) -> None:
+    for name, definition in SCHEMA.items():
+        if _differs(db, name):
+            db.execute(f"DROP {definition.split()[0]} IF EXISTS {name}")
+            db.execute(f"CREATE {definition}")
 
 
 def _put(db: sqlite3.Connection, table: str, *values: object) -> None:

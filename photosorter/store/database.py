@@ -14,6 +14,7 @@ from photosorter.message import Message
 WAIT_SECONDS = 60
 LOG_BYTES = 8_000_000  # what the write-ahead log shrinks back to after one large write
 SIDE_FILES = ("-wal", "-shm", "-journal")
+_BAD_HEADER, _BAD_SCHEMA = ("unsupported file format",), ("no such column", "no such table")
 
 
 class Damaged(PhotoSorterError):
@@ -61,11 +62,10 @@ class Database:
             raise self.damaged(self.path) from error
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-            # Garbled text in the schema looks like a fault in a query. A cache is cheap to doubt.
-            doubtful = code == sqlite3.SQLITE_ERROR and (
-                not self._durable or str(error).startswith(("no such column", "no such table"))
-            )
-            if doubtful or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            # Garbled text in the schema looks like a fault in a query. A cache checks its own.
+            signs = _BAD_HEADER + _BAD_SCHEMA if self._durable else _BAD_HEADER
+            garbled = code == sqlite3.SQLITE_ERROR and str(error).startswith(signs)
+            if garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self.damaged(self.path) from error
             if isinstance(error, sqlite3.OperationalError):
                 raise PhotoSorterError(

@@ -1,7 +1,9 @@
 """What the stores take and give."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, Self
 
 from photosorter.message import Message
 
@@ -121,8 +123,18 @@ class Traits(NamedTuple):
     sketch: bytes
 
 
+class StageKey(NamedTuple):
+    """Where the cache keeps a stage's results, and the name that tells its versions apart."""
+
+    table: Literal["traits", "thumbnails", "vectors"]
+    name: str
+
+
+StageResult = Traits | bytes
+
+
 class Finding(NamedTuple):
-    """One file after a scan looked at it. A known photo needs no new thumbnail or vector."""
+    """One file after a scan looked at it."""
 
     path: str
     size: int
@@ -131,5 +143,18 @@ class Finding(NamedTuple):
     digest: bytes | None
     problem: Message | None = None
     traits: Traits | None = None
-    thumbnail: bytes | None = None
-    vector: bytes | None = None
+    results: Mapping[StageKey, StageResult] = MappingProxyType({})
+    """Of the stages that had to run. A photo that the cache knows may need none."""
+
+
+class Remembered(NamedTuple):
+    """Some files as the cache last saw them, as columns."""
+
+    files: Sequence[tuple[str, int, int, int]]
+    """Path, size, mtime_ns and ctime_ns."""
+    problems: Mapping[int, Message]
+    """By place in `files`."""
+    read: Sequence[int]
+    """The places in `files` that have `digests` and `traits`."""
+    digests: Sequence[bytes]
+    traits: Mapping[str, Sequence[Any]]

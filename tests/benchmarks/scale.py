@@ -30,7 +30,7 @@ def build(sources, home, size):
         library.scan()
         loaded, cache = library.learner.loaded(), library.cache
         real = [library.table.digests[row] for row in loaded.rows]
-        key = library.analyser.key
+        key, stages = library.analyser.key, [stage.key for stage in library.analyser.stages()]
         vectors = [library.analyser.unpack(cache.vectors(key, [each])[each]) for each in real]
         models = [(cache.thumbnail(each), cache.traits(each)) for each in real]
         for start in range(0, size, IN_A_FOLDER):
@@ -52,8 +52,9 @@ def build(sources, home, size):
                 )
                 stamp = str(path), file.st_size, file.st_mtime_ns, file.st_ctime_ns
                 stored = (vector + noise).clip(-127, 127).astype(vector.dtype).tobytes()
-                findings.append(Finding(*stamp, digest(data), None, own, jpeg, stored))
-            cache.save(key, findings)
+                results = dict(zip(stages, (own, jpeg, stored), strict=True))
+                findings.append(Finding(*stamp, digest(data), None, own, results))
+            cache.save(findings)
 
 
 def in_window(part, *folders):

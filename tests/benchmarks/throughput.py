@@ -10,7 +10,7 @@ from pathlib import Path
 import pillow_heif
 from PIL import Image
 
-from photosorter.library.analysis.pictures import THUMBNAIL_AT_LEAST
+from photosorter.library.analysis.reading import SMALL
 from photosorter.library.runtime.pool import cores
 from tests.benchmarks.bench import COMMAND, command, distinct_copies, seconds, spread, use_places
 
@@ -32,7 +32,7 @@ def scan(arguments, work):
 
     def decode(path):
         with Image.open(path) as image:
-            scale = THUMBNAIL_AT_LEAST / max(image.size)
+            scale = SMALL.least / max(image.size)
             image.draft("RGB", (int(image.width * scale), int(image.height * scale)))
             image.load()
 

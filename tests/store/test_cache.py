@@ -7,9 +7,10 @@ import stat
 
 import pytest
 
+from photosorter.errors import PhotoSorterError
 from photosorter.library.core import Library
 from photosorter.library.runtime import configuration
-from photosorter.store.cache import FILE_NAME
+from photosorter.store.cache import FILE_NAME, Cache
 from tests.library.owner import run, save
 
 
@@ -26,6 +27,31 @@ def test_whichever_page_is_damaged_the_cache_rebuilds_itself(folder):
     for start in (100, *range(0, len(sound), 4096)):
         file.write_bytes(sound[:start] + chance.randbytes(4096) + sound[start + 4096 :])
         assert run("sort", folder) == expected, start
+
+
+@pytest.mark.parametrize("word", [b"mtime_ns", b"sharpness", b"thumbnails", b"PRIMARY"])
+def test_a_garbled_word_in_the_schema_is_repaired(folder, word):
+    expected, file = run("sort", folder), configuration.cache_folder() / FILE_NAME
+    file.write_bytes(file.read_bytes().replace(word, word[::-1]))
+    assert run("sort", folder) == expected
+
+
+def test_a_mistake_in_a_query_deletes_nothing(tmp_path):
+    cache = Cache(tmp_path / "own")
+    cache.save_state("network", b"compiled")
+    with pytest.raises(PhotoSorterError, match="no such column"):
+        cache.files_under(str(tmp_path), ["colour"])
+    assert (cache.state("network"), cache.generation) == ((b"compiled", 0), 0)
+    cache.close()
+
+
+def test_the_cache_of_an_earlier_version_does_not_linger(folder):
+    earlier = [configuration.cache_folder() / name for name in ("cache-1.db", "cache-1.db-wal")]
+    for file in earlier:
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(b"thumbnails")
+    run("scan", folder)
+    assert not any(file.exists() for file in earlier)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows does not delete open files")

@@ -1,13 +1,12 @@
 """One feature method at work: getting it ready, and what it makes of a file."""
 
-import calendar
 import hashlib
 import random
 import threading
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,21 +14,20 @@ from numpy.typing import NDArray
 from photosorter.errors import PhotoSorterError
 from photosorter.features import METHODS, weights
 from photosorter.features.method import Encoder, Method
-from photosorter.library.analysis.pictures import THUMBNAIL_QUALITY, small_picture
-from photosorter.library.identity.fingerprints import fingerprint
+from photosorter.library.analysis.reading import ReadPhoto, size_for
+from photosorter.library.analysis.stages import THUMBNAIL, TRAITS, Stage
 from photosorter.library.runtime import configuration
 from photosorter.library.runtime.crash_guard import Guard
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.runtime.progress import Progress, quietly
+from photosorter.library.runtime.progress import Stage as Phase
 from photosorter.message import Message
-from photosorter.photos import traits
-from photosorter.photos.decode import decode
+from photosorter.photos.decode import Picture
 from photosorter.photos.finding.walk import PhotoFile
-from photosorter.photos.formats.jpeg import to_jpeg
 from photosorter.photos.pixels import Pixels
-from photosorter.photos.read import Unreadable, digest, read
+from photosorter.photos.read import Unreadable, digest
 from photosorter.store.cache import Cache
-from photosorter.store.records import Finding, Traits
+from photosorter.store.records import Finding, StageKey, Traits
 
 # A codebook is learned again once the library is this many times what it was learned from.
 OUTGROWN = 4
@@ -92,7 +90,7 @@ class Analyser:
             described = {}
             for path, description in pool.imap(self._describe, sample):
                 described[path] = description
-                progress(Stage.FITTING, len(described), len(sample))
+                progress(Phase.FITTING, len(described), len(sample))
             if usable := [found for path in sample if (found := described[path]) is not None]:
                 self._cache.forget_vectors(self._key_for(state))
                 state = fitting.fit(usable)
@@ -100,31 +98,38 @@ class Analyser:
         if state != self._fitted:
             self._fitted, self.key, self._encoder = state, self._key_for(state), None
 
-    def analyse(self, file: PhotoFile, encoded: Container[bytes]) -> Finding | Unreadable:
-        """Runs in the pool. A failure that may pass is returned, and not made a `Finding`."""
+    def stages(self) -> list[Stage]:
+        """What a scan makes of every photo."""
+        vector = Stage(StageKey("vectors", self.key), size_for(self.method.side), self._vector)
+        return [TRAITS, THUMBNAIL, vector]
+
+    def finished(self) -> set[bytes]:
+        """The photos that need no more analysis."""
+        return self._cache.finished([stage.key for stage in self.stages()])
+
+    def analyse(self, file: PhotoFile) -> Finding | Unreadable:
+        """Run the stages that the cache has no results of. Safe in the pool.
+
+        A failure that may pass is returned, and not made a `Finding`.
+        """
+        stages = {stage.key: stage for stage in self.stages()}
         try:
-            data = read(file.path)
-            identity = digest(data)
-            if identity in encoded and (known := self._cache.traits(identity)):
-                return Finding(*file, identity, None, known)
-            with self._guard.watching(file.path):
-                picture = small_picture(data)
-                pixels = picture.pixels if self.method.side else decode(data, None).pixels
-            if not self.usable:
-                reason = Message.tr("could not be read when the codebook was learned")
-                raise Unreadable(reason, passing=True)
+            photo = ReadPhoto(file.path, self._guard.watching)
+            identity = digest(photo.data)
+            needed = set(self._cache.unfinished(identity, list(stages)))
+            traits = None if TRAITS.key in needed else self._cache.traits(identity)
+            results = {
+                key: stage.run(photo, photo.picture(stage.size))
+                for key, stage in stages.items()
+                if key in needed or (stage is TRAITS and not traits)
+            }
         except Unreadable as error:
             return error if error.passing else Finding(*file, None, error.reason)
-        found = Traits(
-            picture.width,
-            picture.height,
-            calendar.timegm(picture.taken.timetuple()) if picture.taken else None,
-            traits.sharpness(picture.pixels),
-            fingerprint(data, traits.fingerprint(picture)),
-            traits.sketch(picture.pixels),
-        )
-        thumbnail = to_jpeg(picture.pixels, THUMBNAIL_QUALITY)
-        return Finding(*file, identity, None, found, thumbnail, self.encode(pixels))
+        return Finding(*file, identity, None, traits or cast(Traits, results[TRAITS.key]), results)
+
+    def vector_of(self, path: str) -> NDArray[Any]:
+        """Of any file, without storing it. Raises `Unreadable`."""
+        return self.encoder().encode(self._pixels(path))
 
     def encode(self, pixels: Pixels) -> bytes:
         return self.encoder().encode(pixels).tobytes()
@@ -132,12 +137,19 @@ class Analyser:
     def unpack(self, stored: bytes) -> NDArray[Any]:
         return np.frombuffer(stored, self.method.dtype).reshape(self.method.parts, -1)
 
+    def _vector(self, photo: ReadPhoto, picture: Picture) -> bytes:
+        if not self.usable:
+            reason = Message.tr("could not be read when the codebook was learned")
+            raise Unreadable(reason, passing=True)
+        return self.encode(picture.pixels)
+
+    def _pixels(self, path: str) -> Pixels:
+        return ReadPhoto(path, self._guard.watching).picture(size_for(self.method.side)).pixels
+
     def _describe(self, path: str) -> tuple[str, NDArray[Any] | None]:
         assert self.method.fitting
         try:
-            with self._guard.watching(path):
-                look = small_picture if self.method.side else partial(decode, side=None)
-                pixels = look(read(path)).pixels
+            pixels = self._pixels(path)
         except Unreadable:
             return path, None  # the scan that follows says why
         return path, self.method.fitting.describe(pixels)
@@ -151,7 +163,7 @@ class Analyser:
             return b""
         if stored := self._cache.state(self._name):
             return stored[0]
-        report = partial(progress, Stage.DOWNLOADING)
+        report = partial(progress, Phase.DOWNLOADING)
         compiled = method.compile(
             weights.read(method.weights, configuration.models_folder(), report)
         )

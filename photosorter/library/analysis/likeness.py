@@ -12,7 +12,6 @@ from photosorter.learn.vectors import Floats, unit
 from photosorter.library.analysis.analyser import OUTGROWN, Analyser
 from photosorter.library.analysis.learning import Learner, Loaded
 from photosorter.library.model.table import Mask, PhotoTable, Rows
-from photosorter.photos.finding.walk import PhotoFile
 from photosorter.photos.read import Unreadable, failure
 from photosorter.store.cache import Cache
 
@@ -127,12 +126,10 @@ class Likeness:
             if (place := self._places(loaded.rows, np.array([photo]))[0]) >= 0:
                 return np.asarray(loaded.wholes[place])
             photo = self._table.paths[photo]
-        found = self._analyser.analyse(PhotoFile(photo, 0, 0, 0), ())
-        if isinstance(found, Unreadable):
-            raise failure(photo, found.reason)
-        if found.vector is None:
-            raise failure(photo, found.problem or "")
-        return np.asarray(self._analyser.unpack(found.vector)[0])
+        try:
+            return np.asarray(self._analyser.vector_of(photo)[0])
+        except Unreadable as error:
+            raise failure(photo, error.reason) from error
 
     def _codes(self, loaded: Loaded, reducer: str) -> tuple[reduce.Code, Floats]:
         with self._lock:

@@ -2,23 +2,17 @@
 
 from contextlib import suppress
 
+from photosorter.library.analysis.reading import ReadPhoto
 from photosorter.library.model.table import PhotoTable
 from photosorter.library.runtime.crash_guard import Guard
-from photosorter.photos.decode import Picture, decode
 from photosorter.photos.formats.jpeg import from_jpeg
-from photosorter.photos.pixels import Pixels
-from photosorter.photos.read import Unreadable, read
+from photosorter.photos.pixels import Pixels, Wanted, upright
+from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 
-# Thumbnails are most of the cache: these keep a photo under 25 kB there. The lower side lets
-# an iPhone's own preview serve.
-THUMBNAIL_SIDE, THUMBNAIL_AT_LEAST, THUMBNAIL_QUALITY = 384, 320, 75
-
-
-def small_picture(data: bytes) -> Picture:
-    """What a scan sees of a file."""
-    return decode(data, THUMBNAIL_SIDE, THUMBNAIL_AT_LEAST)
+TURNS = (1, 6, 3, 8)
+"""The EXIF orientation of each number of clockwise quarter turns."""
 
 
 class Pictures:
@@ -28,18 +22,27 @@ class Pictures:
         self._table, self._catalogue, self._cache, self._guard = table, catalogue, cache, guard
 
     def stored(self, row: int) -> bytes | None:
-        """The thumbnail as a JPEG, if the photo was ever analysed."""
+        """The thumbnail as a JPEG, if the photo was ever analysed. It is not turned."""
         digest = self._table.digests[row]
         return (
             (self._cache.thumbnail(digest) or self._catalogue.picture(digest)) if digest else None
         )
 
-    def small(self, row: int) -> Pixels:
+    def small(self, row: int, *, turned: bool = True) -> Pixels:
+        """As the owner `turned` it, or else as its file is."""
+        pixels = self._small(row)
+        return self._turn(row, pixels) if turned else pixels
+
+    def large(self, row: int, side: int) -> Pixels:
+        """As the owner turned it."""
+        size = Wanted(side * 3 // 4, side)
+        return self._turn(row, ReadPhoto(self._table.paths[row]).picture(size).pixels)
+
+    def _small(self, row: int) -> Pixels:
         if jpeg := self.stored(row):
             with suppress(Unreadable):
                 return from_jpeg(jpeg)
-        with self._guard.watching(path := self._table.paths[row]):
-            return small_picture(read(path)).pixels
+        return ReadPhoto(self._table.paths[row], self._guard.watching).picture().pixels
 
-    def large(self, row: int, side: int) -> Pixels:
-        return decode(read(self._table.paths[row]), side, side * 3 // 4).pixels
+    def _turn(self, row: int, pixels: Pixels) -> Pixels:
+        return upright(pixels, TURNS[self._table.marks(row).turn])

@@ -67,13 +67,13 @@ def decode_untraceable(catalogue: Catalogue, cache: Cache, photos: Iterable[Trac
     """Fingerprint the formats that take a decoder. Slow, so for marks that must not be lost."""
     for each in photos:
         if not (halves(each.fingerprint) or cache.traits(each.digest)):
-            from photosorter.library.analysis.pictures import small_picture
+            from photosorter.library.analysis.reading import ReadPhoto
             from photosorter.photos import traits
 
             with suppress(Unreadable):
-                data = read(each.path)
-                found = fingerprint(data, traits.fingerprint(small_picture(data)))
-                if digest(data) == each.digest:
+                photo = ReadPhoto(each.path)
+                found = fingerprint(photo.data, traits.fingerprint(photo.picture()))
+                if digest(photo.data) == each.digest:
                     catalogue.keep_traces([each._replace(fingerprint=found)])
 
 

@@ -4,15 +4,15 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.library.model.local_clock import local_clock
-from photosorter.message import Message
 from photosorter.photos.finding.walk import PhotoFile
-from photosorter.store.records import Marks, Trace
+from photosorter.store.records import Marks, Remembered, Trace, Traits
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -46,7 +46,8 @@ COLUMNS = np.dtype(
     ],
     align=True,
 )
-TRAITS = ["width", "height", "taken", "sharpness", "fingerprint"]
+TRAITS = [name for name in Traits._fields if name in (COLUMNS.names or ())]
+"""The traits that the table holds too: those that have a column of their name."""
 BLANK = Marks()
 # The shape of a photo that is not yet read: most turn out to have it, so few tiles move.
 USUAL_ASPECT = 4 / 3
@@ -265,17 +266,20 @@ class PhotoTable:
         rows = np.flatnonzero(hopeful & columns["present"])
         return rows[np.argsort(-columns["mtime_ns"][rows], kind="stable")]
 
-    def add_remembered(self, stored: Sequence[tuple[Any, ...]]) -> None:
-        """Files as `Cache.files_under` gives them."""
+    def add_remembered(self, stored: Remembered) -> None:
+        """Files that are not yet in the table, as the cache last saw them."""
         with self._lock:
-            stored = [each for each in stored if each[0] not in self._row_of_path]
-            rows = self._add(stored)
-            read = [index for index, each in enumerate(stored) if each[6]]
-            same = self.identify([rows[i] for i in read], [stored[i][4] for i in read])
-            self.describe(same, [stored[i][6:] for i in read])
-            for row, each in zip(rows, stored, strict=True):
-                if each[5]:
-                    self.fail(row, Message.from_stored(each[5]))
+            known = self._row_of_path
+            new = [place for place, file in enumerate(stored.files) if file[0] not in known]
+            row_of = np.full(len(stored.files), -1)
+            row_of[new] = self._add([stored.files[place] for place in new])
+            rows = row_of[stored.read]
+            wanted = (rows >= 0).tolist()
+            same = self.identify(rows[rows >= 0].tolist(), list(compress(stored.digests, wanted)))
+            self.describe(same, {n: list(compress(v, wanted)) for n, v in stored.traits.items()})
+            for place, problem in stored.problems.items():
+                if row_of[place] >= 0:
+                    self.fail(int(row_of[place]), problem)
 
     def keep_only_under(self, roots: Sequence[str]) -> None:
         inside = tuple(os.path.join(root, "") for root in roots)
@@ -319,12 +323,11 @@ class PhotoTable:
             self._note({digest: self._marks[digest] for digest in digests if digest in self._marks})
             return same
 
-    def describe(self, rows: Rows, traits: Sequence[Sequence[Any]]) -> None:
-        """Each photo's width, height, taken, sharpness and fingerprint."""
+    def describe(self, rows: Rows, traits: Mapping[str, Sequence[Any]]) -> None:
+        """For each of `TRAITS`, its value for each of these photos."""
         with self._lock:
-            for index, name in enumerate(TRAITS):
-                values = [each[index] for each in traits]
-                self._columns[name][rows] = np.array(values, COLUMNS[name])
+            for name in TRAITS:
+                self._columns[name][rows] = np.array(traits[name], COLUMNS[name])
 
     def add_analysed(self, rows: Rows) -> None:
         with self._lock:

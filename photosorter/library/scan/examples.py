@@ -34,8 +34,9 @@ class Examples:
     analyser: Analyser
     pool: Pool
 
-    def gather(self, encoded: set[bytes], progress: Progress) -> bool:
+    def gather(self, progress: Progress) -> bool:
         """Give a row and a vector to each one outside the open folders. True if there are any."""
+        encoded = self.cache.encoded(self.analyser.key)
         away = self._away(encoded)
         self.table.set_examples_away({each.digest: each.path for each in away})
         recalled = self.cache.encoded(self.analyser.recalled_key)
@@ -70,9 +71,9 @@ class Examples:
         """From the file if possible, so that guesses do not depend on what the cache once held."""
         digest, analyser = example.digest, self.analyser
         if file and digest_at(file.path) == digest:
-            found = analyser.analyse(file, ())
+            found = analyser.analyse(file)
             if isinstance(found, Finding):
-                self.cache.save(analyser.key, [found])
+                self.cache.save([found])
                 if found.digest == digest:
                     keep_traces(self.catalogue, self.cache, {digest: file.path})
                     keep_pictures(self.catalogue, self.cache, [digest], at_least=0)

@@ -12,7 +12,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.identity import settling
 from photosorter.library.identity.lineage import Lineage
-from photosorter.library.model.table import PhotoTable
+from photosorter.library.model.table import TRAITS, PhotoTable
 from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
@@ -59,9 +59,9 @@ class Scanner:
             if root in self._recalled or not os.path.isdir(root):
                 continue
             self._recalled.add(root)
-            table.add_remembered(self.cache.files_under(root))
+            table.add_remembered(self.cache.files_under(root, TRAITS))
             if self.analyser.method.fitting is None:
-                self._note_encoded()
+                self._note_finished()
             self.reload_marks()
         return self._recalled != before
 
@@ -75,25 +75,25 @@ class Scanner:
         paths = [table.paths[row] for row in hopeful.tolist()]
         progress(Stage.FINDING, len(paths), len(paths))
         self.analyser.fit(paths, self.pool, progress)
-        encoded = self._note_encoded()
+        finished = self._note_finished()
         same_shot = partial(settling.same_shot, self.cache)
         known = self.catalogue.known()
         lineage = Lineage(self.catalogue, known, listing.stand_ins, previous, same_shot)
         done = table.analysed()
         lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
         self.reload_marks()
-        before = len(encoded)
-        self._analyse(hopeful[~done[hopeful]].tolist(), encoded, lineage, progress)
-        new = len(encoded) - before
+        before = len(finished)
+        self._analyse(hopeful[~done[hopeful]].tolist(), finished, lineage, progress)
+        new = len(finished) - before
         settling.settle(table, self.catalogue, self.cache)
         self.reload_marks()
         settling.cover_originals(table, self.catalogue, listing.stand_ins)
         if previous:
             self.cache.forget_photos(previous.values())
-            encoded = self._note_encoded()
+            self._note_finished()
         examples = Examples(table, self.catalogue, self.cache, self.analyser, self.pool)
-        if table.readable().any() and examples.gather(encoded, progress):
-            self._note_encoded()
+        if table.readable().any() and examples.gather(progress):
+            self._note_finished()
         return new
 
     def _walk(self, roots: Sequence[str], progress: Progress) -> Listing:
@@ -126,7 +126,7 @@ class Scanner:
         culprits = list(filter(None, map(file_at, self.guard.culprits())))
         gone = table.set_files(files, {file.path: CRASHES for file in culprits})
         if culprits:
-            self.cache.save(self.analyser.key, [Finding(*f, None, CRASHES) for f in culprits])
+            self.cache.save([Finding(*f, None, CRASHES) for f in culprits])
         # What is missing from a folder that is unplugged, or shows nothing, may well come back.
         inside = [os.path.join(root, "") for root in roots]
         empty = [root for root in inside if not any(path.startswith(root) for path in files)]
@@ -140,7 +140,7 @@ class Scanner:
     def _analyse(
         self,
         rows: list[int],
-        encoded: set[bytes],
+        finished: set[bytes],
         lineage: Lineage,
         progress: Progress,
     ) -> None:
@@ -160,7 +160,7 @@ class Scanner:
                         yield each
 
         def work(row: int) -> tuple[int, Finding | Unreadable]:
-            return row, analyser.analyse(table.file(row), encoded)
+            return row, analyser.analyse(table.file(row))
 
         unsaved: dict[int, Finding] = {}
         saved_at = time.monotonic()
@@ -171,15 +171,15 @@ class Scanner:
                 else:
                     unsaved[row] = found
                 if time.monotonic() - saved_at > SAVE_SECONDS:
-                    self._save(unsaved, encoded, lineage)
+                    self._save(unsaved, finished, lineage)
                     unsaved, saved_at = {}, time.monotonic()
                 progress(Stage.ANALYSING, done, len(rows))
         finally:
-            self._save(unsaved, encoded, lineage)
+            self._save(unsaved, finished, lineage)
 
-    def _save(self, findings: dict[int, Finding], encoded: set[bytes], lineage: Lineage) -> None:
+    def _save(self, findings: dict[int, Finding], finished: set[bytes], lineage: Lineage) -> None:
         table = self.table
-        self.cache.save(self.analyser.key, list(findings.values()))
+        self.cache.save(list(findings.values()))
         read = {}
         for row, found in findings.items():
             if found.problem:
@@ -189,17 +189,22 @@ class Scanner:
                 read[row] = found.digest, found.traits
         digests = [digest for digest, _ in read.values()]
         same = table.identify(list(read), digests)
-        table.describe(same, [traits for _, traits in read.values()])
+        table.describe(same, {n: [getattr(t, n) for _, t in read.values()] for n in TRAITS})
         # Before they count as analysed, so that no guess can export a photo marked never to share.
         if lineage.pass_on(table.traces(list(read))):
             self.reload_marks()
-        encoded.update(digests)
+        finished.update(digests)
         table.add_analysed(same)
 
-    def _note_encoded(self) -> set[bytes]:
-        encoded = self.cache.encoded(self.analyser.key)
-        self.table.set_analysed(encoded, self.cache.encoded(self.analyser.recalled_key))
-        return encoded
+    def _note_finished(self) -> set[bytes]:
+        analyser, finished = self.analyser, self.analyser.finished()
+        # An example whose file is away cannot be analysed again, so any vector of it must do.
+        away = [self.table.digests[row] or b"" for row in self.table.examples_away().nonzero()[0]]
+        will_do = self.cache.encoded(analyser.recalled_key)
+        if not (finished | will_do).issuperset(away):
+            will_do |= self.cache.encoded(analyser.key)
+        self.table.set_analysed(finished, will_do)
+        return finished
 
     def reload_marks(self) -> bool:
         """Take the catalogue's word for every answer. True if that changed any."""

@@ -1,0 +1,39 @@
+"""A file read once, and decoded once at each size. All of the library's pixels come this way."""
+
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from photosorter.photos.decode import Picture, decode
+from photosorter.photos.pixels import Wanted
+from photosorter.photos.read import read
+
+# The size of thumbnails, which are most of the cache: it keeps a photo under 25 kB there. The
+# lower side lets an iPhone's own preview serve.
+SMALL = Wanted(320, 384)
+FULL = Wanted(sys.maxsize, sys.maxsize)
+
+
+def size_for(side: int | None) -> Wanted:
+    """What to decode for a long side of at least `side`. The small picture serves where it can."""
+    if side is None:
+        return FULL
+    return SMALL if side <= SMALL.least else Wanted(side, side)
+
+
+class ReadPhoto:
+    """Making one and asking for its pictures both raise `Unreadable`."""
+
+    def __init__(
+        self, path: str, watching: Callable[[str], AbstractContextManager[object]] = nullcontext
+    ) -> None:
+        """Decoding happens inside `watching(path)`: see `crash_guard`."""
+        self.path, self.data = path, read(path)
+        self._watching = watching
+        self._pictures: dict[Wanted, Picture] = {}
+
+    def picture(self, size: Wanted = SMALL) -> Picture:
+        if size not in self._pictures:
+            with self._watching(self.path):
+                self._pictures[size] = decode(self.data, size.most, size.least)
+        return self._pictures[size]

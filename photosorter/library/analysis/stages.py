@@ -1,0 +1,43 @@
+"""The analyses that a scan makes of each photo. Each is stored, and made again, by itself."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from photosorter.library.analysis.reading import SMALL, ReadPhoto
+from photosorter.library.identity.fingerprints import fingerprint
+from photosorter.library.model.local_clock import as_seconds
+from photosorter.photos import traits
+from photosorter.photos.decode import Picture
+from photosorter.photos.formats.jpeg import to_jpeg
+from photosorter.photos.pixels import Wanted
+from photosorter.store.records import StageKey, StageResult, Traits
+
+THUMBNAIL_QUALITY = 75
+
+
+@dataclass(frozen=True)
+class Stage:
+    key: StageKey
+    """Its name ends in a version. Raise that whenever the same file would give another result."""
+    size: Wanted
+    """Of the picture that it is given."""
+    run: Callable[[ReadPhoto, Picture], StageResult]
+
+
+def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
+    return Traits(
+        width=picture.width,
+        height=picture.height,
+        taken=as_seconds(picture.taken.replace(microsecond=0)) if picture.taken else None,
+        sharpness=traits.sharpness(picture.pixels),
+        fingerprint=fingerprint(photo.data, traits.fingerprint(picture)),
+        sketch=traits.sketch(picture.pixels),
+    )
+
+
+def _thumbnail(photo: ReadPhoto, picture: Picture) -> bytes:
+    return to_jpeg(picture.pixels, THUMBNAIL_QUALITY)
+
+
+TRAITS = Stage(StageKey("traits", "traits-1"), SMALL, _traits)
+THUMBNAIL = Stage(StageKey("thumbnails", "thumbnail-1"), SMALL, _thumbnail)
