@@ -61,10 +61,18 @@ MIGRATIONS: Sequence[Sequence[str]] = (
         "ALTER TABLE photos ADD may_share INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE photos ADD favourite INTEGER",
         "ALTER TABLE photos ADD turn INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE friends (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            habits TEXT NOT NULL)""",
+        """CREATE TABLE sent_to (
+            friend INTEGER NOT NULL REFERENCES friends,
+            photo INTEGER NOT NULL REFERENCES photos,
+            PRIMARY KEY (friend, photo)) WITHOUT ROWID""",
     ),
 )
 # When two photos turn out to be one, their rows in these tables go to the one that stays.
-FOLLOW_THE_PHOTO = ("digests", "strokes", "copies", "sent")
+FOLLOW_THE_PHOTO = ("digests", "strokes", "copies", "sent", "sent_to")
 
 
 def version_of(database: Database, *, thorough: bool = False) -> int:
