@@ -1,61 +1,126 @@
-"""The commands that need only the catalogue: label and restore."""
+"""The commands that need only the catalogue: label, album, albums and restore."""
 
 from argparse import Namespace
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from typing import Any
 
-from photosorter.cli.output import Result, counted, progress, skipped_lines
+from photosorter.cli.output import Result, counted, progress, shown, skipped_lines
 from photosorter.errors import PhotoSorterError
 from photosorter.library.answers import labelling
-from photosorter.library.identity import lasting_records
+from photosorter.library.answers.editor import Editor
+from photosorter.library.answers.named_files import NamedFiles
 from photosorter.library.runtime import configuration, recovery
+from photosorter.message import Message
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Marks
+from photosorter.store.records import TOP, Album, Trace
+
+
+@contextmanager
+def _editing(files: Sequence[Trace] = ()) -> Iterator[tuple[Editor, Catalogue]]:
+    """A command that fails leaves no half of its change, such as an album made for it."""
+    with (
+        closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
+        closing(Cache(configuration.cache_folder())) as cache,
+    ):
+        editor = Editor(NamedFiles(files), catalogue, cache)
+        with editor.one_step(Message.tr("Run a command")):
+            yield editor, catalogue
+        editor.keep_examples()
 
 
 def label(arguments: Namespace) -> Result:
     with progress("Reading") as report:
         traces, skipped = labelling.identify(arguments.paths, report)
-    photos = {each.digest: each.path for each in traces}
-    if not photos:
+    if not traces:
         nothing = f"There are no photos in {', '.join(arguments.paths)}."
         raise PhotoSorterError(" ".join([nothing, *skipped_lines(skipped[:1])]))
-    with (
-        closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
-        closing(Cache(configuration.cache_folder())) as cache,
-    ):
-        edit = _edit(arguments, catalogue)
-        labelling.introduce(catalogue, cache, traces)
-        catalogue.change(photos, lambda _, marks: edit(marks))
-        lasting_records.keep_traces(catalogue, cache, photos)
-        lasting_records.keep_pictures(catalogue, cache, photos)
-        if arguments.never_share:
-            labelling.decode_untraceable(catalogue, cache, traces)
-    lines = [f"Saved for {counted(len(photos), 'photo')}.", *skipped_lines(skipped)]
+    with _editing(traces) as (editor, _):
+        _label(arguments, editor, range(len(traces)))
+    lines = [f"Saved for {counted(len(traces), 'photo')}.", *skipped_lines(skipped)]
     return Result(
-        {"photos": len(photos), "skipped": [each._asdict() for each in skipped]}, "\n".join(lines)
+        {"photos": len(traces), "skipped": [each._asdict() for each in skipped]}, "\n".join(lines)
     )
 
 
-def _edit(arguments: Namespace, catalogue: Catalogue) -> Callable[[Marks], Marks]:
-    names = arguments.album or [n for n in (arguments.also, arguments.not_in) if n is not None]
-    named = frozenset(catalogue.ensure_album(name).id for name in names)
-    every = frozenset(album.id for album in catalogue.albums())
+def _label(arguments: Namespace, editor: Editor, rows: range) -> None:
     if arguments.album:
-        return lambda marks: marks.exactly(named, max(every))
-    if arguments.also:
-        return lambda marks: marks.also(*named)
-    if arguments.not_in or arguments.none:
-        return lambda marks: marks.not_in(named or every)
-    if arguments.clear:
-        return Marks.cleared
-    never = arguments.never_share
-    return lambda marks: replace(marks, never_share=never, may_share=not never)
+        editor.choose(rows, *(editor.add_album(name).id for name in arguments.album))
+    elif arguments.also is not None:
+        editor.add_album(arguments.also, rows)
+    elif arguments.not_in is not None:
+        editor.reject(rows, editor.add_album(arguments.not_in).id)
+    elif arguments.none:
+        editor.in_none(rows)
+    elif arguments.clear:
+        editor.clear(rows)
+    elif arguments.favourite or arguments.not_favourite:
+        editor.favourite(rows, arguments.favourite)
+    elif arguments.rotate:
+        editor.turn(rows, arguments.rotate // 90)
+    else:
+        editor.never_share(rows, arguments.never_share)
+
+
+def album(arguments: Namespace) -> Result:
+    given = {"name": arguments.rename, "particular": arguments.particular, "kind": arguments.kind}
+    change: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if arguments.kind == "auto":
+        change["kind"] = ""
+    with _editing() as (editor, catalogue):
+        if arguments.inside is not None:
+            change["inside"] = _existing(catalogue, arguments.inside).id
+        elif arguments.top:
+            change["inside"] = TOP
+        if arguments.delete or arguments.rename is not None:
+            found = _existing(catalogue, arguments.name)
+        else:
+            found = editor.add_album(arguments.name)
+        editor.change_album(found.id, lambda old: replace(old, **change, deleted=arguments.delete))
+        every = catalogue.albums()
+    if arguments.delete:
+        return Result({"deleted": found.name}, f"Deleted the album {shown(found.name)}.")
+    facts = next(_facts(each, every) for each in every if each.id == found.id)
+    return Result(facts, f"Saved the album {_line(facts)}.")
+
+
+def albums(arguments: Namespace) -> Result:
+    with closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue:
+        every = catalogue.albums()
+    listed = [_facts(each, every) for each in every]
+    return Result({"albums": listed}, "\n".join(map(_line, listed)))
+
+
+def _existing(catalogue: Catalogue, name: str) -> Album:
+    if found := catalogue.album(name):
+        return found
+    raise PhotoSorterError(f"There is no album called “{name}”.")
+
+
+def _facts(album: Album, every: Sequence[Album]) -> dict[str, object]:
+    return {
+        "name": album.name,
+        "inside": next((each.name for each in every if each.id == album.inside), None),
+        "kind": album.kind or "auto",
+        "particular": album.particular,
+    }
+
+
+def _line(facts: dict[str, object]) -> str:
+    notes = {
+        f"inside {facts['inside']}": facts["inside"],
+        f"kind: {facts['kind']}": facts["kind"] != "auto",
+        "particular": facts["particular"],
+    }
+    said = ", ".join(note for note, applies in notes.items() if applies)
+    return shown(f"{facts['name']} ({said})" if said else str(facts["name"]))
 
 
 def restore(arguments: Namespace) -> Result:
     aside = recovery.restore(configuration.catalogue_file(), empty=arguments.empty)
     done = "Started afresh" if arguments.empty else "Restored the backup"
+    if aside is None:
+        return Result({"set_aside": None}, f"{done}.")
     return Result({"set_aside": str(aside)}, f"{done}. The old catalogue is kept as {aside}.")

@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from photosorter import __version__
 from photosorter.cli import operator
 from photosorter.cli.output import Result
+from photosorter.store.records import KINDS
 
 Number = TypeVar("Number", int, float)
 
@@ -70,6 +71,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     count = _between(int, 1, 1_000_000)
     scan = command("sorting", "scan", "find and analyse a folder's photos", method)
     _add_label(command("answering", "label", "answer for photos, or for whole folders"))
+    _add_album(command("answering", "album", "make, change or delete an album"))
+    command("answering", "albums", "list the albums")
     sort = command("sorting", "sort", "list each photo's albums", method)
     ask = command("sorting", "ask", "list the photos that are most useful to answer", method)
     ask.add_argument("-n", type=count, default=5, help="how many (5)")
@@ -105,7 +108,22 @@ def _add_label(label: argparse.ArgumentParser) -> None:
     how.add_argument("--none", action="store_true", help="in none of the existing albums")
     how.add_argument("--clear", action="store_true", help="forget the answers")
     how.add_argument("--never-share", action="store_true", help="keep out of every export")
-    how.add_argument("--may-share", action="store_true", help="take back --never-share")
+    how.add_argument("--may-share", action="store_true", help="take that back, or free a twin")
+    how.add_argument("--favourite", action="store_true", help="first when only the best are sent")
+    how.add_argument("--not-favourite", action="store_true", help="even with five stars")
+    how.add_argument("--rotate", type=int, choices=(90, 180, 270), help="degrees clockwise")
+
+
+def _add_album(album: argparse.ArgumentParser) -> None:
+    add = album.add_argument
+    add("name", metavar="NAME")
+    add("--rename", metavar="NEW", help="give it another name")
+    place = album.add_mutually_exclusive_group().add_argument
+    place("--inside", metavar="A", help="its photos are in this album too")
+    place("--top", action="store_true", help="inside no other album")
+    add("--particular", action=argparse.BooleanOptionalAction, help="it holds one particular pet")
+    add("--kind", choices=[kind or "auto" for kind in KINDS], help="what it holds unasked")
+    add("--delete", action="store_true", help="delete the album, and no photo")
 
 
 def _add_export(export: argparse.ArgumentParser) -> None:
