@@ -6,6 +6,8 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import FileIO
+from pathlib import Path
+from weakref import WeakValueDictionary
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
@@ -34,6 +36,19 @@ def failure(path: str, reason: str) -> PhotoSorterError:
     return PhotoSorterError(Message.tr("{file}: {reason}", file=path, reason=reason))
 
 
+class _Guard:
+    """Keeps this module from opening a file, for as long as anyone holds it."""
+
+
+_guards: WeakValueDictionary[tuple[int, int], _Guard] = WeakValueDictionary()
+
+
+def keep_away_from(database: Path) -> object:
+    """Closing a database's file, under any of its names, would drop this process's locks on it."""
+    status = database.stat()
+    return _guards.setdefault((status.st_dev, status.st_ino), _Guard())
+
+
 def read(path: str, first: int = -1) -> bytes:
     """A whole file, or only its `first` bytes."""
     with _opened(path) as file:
@@ -58,6 +73,9 @@ def explain(error: OSError) -> Message:
 @contextmanager
 def _opened(path: str) -> Iterator[FileIO]:
     try:
+        status = os.stat(path)
+        if status.st_ino and (status.st_dev, status.st_ino) in _guards:
+            raise Unreadable(Message.tr("one of Photo Sorter's own databases"))
         with FileIO(path, opener=_open_without_waiting) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode):

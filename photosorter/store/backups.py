@@ -42,19 +42,10 @@ def back_up(database: Database) -> None:
             Path(scratch, "copy"), durable=True, damaged=lambda _: database.damaged(database.path)
         )
         try:
-            with copy.connection() as db, db:
-                db.execute("ATTACH ? AS live", (os.fsencode(database.path),))
-                db.execute("BEGIN")
-                parts = (
-                    "SELECT type, name, sql FROM live.sqlite_master WHERE name NOT LIKE 'sqlite%'"
-                )
-                for kind, name, sql in db.execute(parts).fetchall():
-                    db.execute(sql)
-                    if kind == "table" and name != "pictures":
-                        db.execute(f"INSERT INTO main.{name} SELECT * FROM live.{name}")
-                for stamp in ("application_id", "user_version"):
-                    value = db.execute(f"PRAGMA live.{stamp}").fetchone()[0]
-                    db.execute(f"PRAGMA main.{stamp} = {value}")
+            if database.path.exists():
+                _copy_without_pictures(database, copy)
+            else:  # it was deleted while open, and only its connections can still read it
+                database.copy_to(copy.path)
         finally:
             copy.close()
         if latest.exists() and time.localtime(latest.stat().st_mtime)[:3] != time.localtime()[:3]:
@@ -63,7 +54,22 @@ def back_up(database: Database) -> None:
         os.replace(copy.path, latest)
 
 
-def retire(catalogue: Path) -> None:
+def _copy_without_pictures(database: Database, copy: Database) -> None:
+    database.check_in_place()
+    with database.connection(), copy.connection() as db, db:  # the first holds the locks
+        db.execute("ATTACH ? AS live", (os.fsencode(database.path),))
+        db.execute("BEGIN")
+        parts = "SELECT type, name, sql FROM live.sqlite_master WHERE name NOT LIKE 'sqlite%'"
+        for kind, name, sql in db.execute(parts).fetchall():
+            db.execute(sql)
+            if kind == "table" and name != "pictures":
+                db.execute(f"INSERT INTO main.{name} SELECT * FROM live.{name}")
+        for stamp in ("application_id", "user_version"):
+            value = db.execute(f"PRAGMA live.{stamp}").fetchone()[0]
+            db.execute(f"PRAGMA main.{stamp} = {value}")
+
+
+def _retire(catalogue: Path) -> None:
     """A new, empty catalogue must never roll over the backup of the one before it."""
     for ending in BACKUPS:
         with suppress(FileNotFoundError, NotADirectoryError):
@@ -102,7 +108,7 @@ def newest(catalogue: Path) -> Path | None:
     return None
 
 
-def start_again(catalogue: Path, backup: Path | None) -> Path:
+def start_again(catalogue: Path, backup: Path | None) -> Path | None:
     """Set the catalogue aside, put a backup or nothing in its place, and say where it went."""
     aside = _dated(catalogue, "set-aside")
     partial = _beside(catalogue, ".restoring")
@@ -114,4 +120,6 @@ def start_again(catalogue: Path, backup: Path | None) -> Path:
             _beside(catalogue, ending).replace(_beside(aside, ending))
     if backup:
         partial.replace(catalogue)
-    return aside
+    else:
+        _retire(catalogue)
+    return aside if aside.exists() else None

@@ -17,15 +17,16 @@ class Catalogue:
         """`damaged` makes the error for damage, whenever that is met."""
 
         def suspect(path: Path) -> Damaged:
-            backups.note_damage(path)
+            if path.exists():
+                backups.note_damage(path)
             return damaged(path)
 
         self._database = Database(path, durable=True, damaged=suspect)
         self.exports = Exports(self._database)
         try:
-            if not path.exists():
-                backups.retire(path)
             had_answers, suspected = backups.exist(path), backups.damage_was_noted(path)
+            if had_answers and not path.exists():
+                raise damaged(path)
             version = schema.version_of(self._database, thorough=suspected)
             if had_answers and not version:  # something emptied the file
                 raise damaged(path)

@@ -1,15 +1,17 @@
 """A private SQLite file that many threads and processes use at once."""
 
+import os
 import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
+from photosorter.store.locks import Connection
 
 WAIT_SECONDS = 60
 LOG_BYTES = 8_000_000  # what the write-ahead log shrinks back to after one large write
@@ -18,11 +20,11 @@ _BAD_HEADER, _BAD_SCHEMA = ("unsupported file format",), ("no such column", "no 
 
 
 class Damaged(PhotoSorterError):
-    """The file is not, or is no longer, a sound database."""
+    """The file is not, or is no longer, a sound database. It may be gone altogether."""
 
     def __init__(self, path: Path, advice: str = "") -> None:
-        super().__init__(f"{path} is damaged. {advice}".strip())
-        self.path = path
+        self.path, self.missing = path, not path.exists()
+        super().__init__(f"{path} is {'missing' if self.missing else 'damaged'}. {advice}".strip())
 
 
 def create_private(path: Path) -> None:
@@ -40,10 +42,11 @@ class Database:
         self.written = False
         """Set by every transaction that may write."""
         self._durable = durable
-        self._idle: deque[sqlite3.Connection] = deque()
+        self._idle: deque[Connection] = deque()
+        self._opened: os.stat_result | None = None
 
     @contextmanager
-    def connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[Connection]:
         """A connection that no other thread is using."""
         try:
             try:
@@ -75,11 +78,23 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
-        with self.connection() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        with self.connection() as db, db.writing() if write else nullcontext(), db:
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if write:
+                self.check_in_place()
                 self.written = True
-            yield connection
+            yield db
+
+    def check_in_place(self) -> None:
+        """What is written to a file that was deleted or replaced while open would be lost."""
+        if self._opened is None:
+            return
+        if not self.path.exists():
+            raise self.damaged(self.path)
+        if not os.path.samestat(self._opened, self.path.stat()):
+            raise PhotoSorterError(
+                Message.tr("{file} was replaced. Start Photo Sorter again.", file=self.path)
+            )
 
     def read(self, sql: str, *values: object) -> list[Any]:
         with self.connection() as connection:
@@ -92,6 +107,7 @@ class Database:
             while True:
                 try:
                     connection.execute("PRAGMA journal_mode = WAL")
+                    connection.pin()
                     return
                 except sqlite3.OperationalError as error:
                     if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
@@ -109,7 +125,8 @@ class Database:
         while idle:
             idle.pop().close()
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> Connection:
+        self.check_in_place()
         try:
             create_private(self.path)
         except OSError as error:
@@ -118,10 +135,11 @@ class Database:
                     "Could not create {file}: {cause}.", file=self.path, cause=error.strerror
                 )
             ) from error
-        connection = sqlite3.connect(
-            self.path, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
-        )
+        if self._durable:
+            self._opened = self.path.stat()
+        connection = Connection(self.path, WAIT_SECONDS)
         try:
+            connection.pin()
             # Waiting for a disk that is busy with newly copied photos would stall the scan.
             connection.execute(f"PRAGMA synchronous = {'FULL' if self._durable else 'OFF'}")
             connection.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")

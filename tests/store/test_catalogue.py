@@ -11,6 +11,7 @@ import pytest
 
 from photosorter.errors import PhotoSorterError
 from photosorter.library.runtime import recovery
+from photosorter.library.runtime.configuration import Preferences
 from photosorter.store import schema
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Marks
@@ -135,8 +136,48 @@ def test_an_earlier_days_backup_stands_in_for_a_damaged_one(path):
     assert marks(path) == {b"first": CATS}
 
 
+def test_a_vanished_catalogue_is_not_started_afresh(path):
+    path.unlink()
+    for _ in range(2):
+        with pytest.raises(recovery.CatalogueDamaged, match=r"is missing.*photosorter restore"):
+            marks(path)
+    assert recovery.restore(path) is None
+    assert marks(path) == {b"first": CATS}
+
+
+def test_a_catalogue_whose_drive_is_away_is_not_started_afresh(tmp_path):
+    path = tmp_path / "drive/c.db"
+    Preferences(catalogue=str(path)).save()
+    with pytest.raises(recovery.CatalogueDamaged, match="is missing"):
+        marks(path)
+    assert not path.parent.exists()
+    recovery.restore(path, empty=True)
+    assert marks(path) == {}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps an open file in its place")
+def test_a_catalogue_deleted_while_open_takes_no_answer_and_loses_none(path):
+    with closing(recovery.open_catalogue(path)) as catalogue:
+        catalogue.change({b"second": "b.jpg"}, lambda *_: CATS)
+        path.unlink()
+        with pytest.raises(recovery.CatalogueDamaged, match="is missing"):
+            catalogue.change({b"third": "c.jpg"}, lambda *_: CATS)
+    recovery.restore(path)
+    assert marks(path) == {b"first": CATS, b"second": CATS}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps an open file in its place")
+def test_a_catalogue_restored_while_open_takes_no_answer(path):
+    with closing(recovery.open_catalogue(path)) as catalogue:
+        recovery.restore(path)
+        with pytest.raises(PhotoSorterError, match="was replaced"):
+            catalogue.change({b"second": "b.jpg"}, lambda *_: CATS)
+    assert marks(path) == {b"first": CATS}
+
+
 def test_a_fresh_start_never_rolls_over_the_old_backup(path):
     path.unlink()
+    recovery.restore(path, empty=True)
     answer(path, b"second")
     (retired,) = path.parent.glob("c.db.backup-2*")
     assert marks(retired) == {b"first": CATS}
