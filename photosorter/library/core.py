@@ -22,6 +22,7 @@ from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, quietly
 from photosorter.library.runtime.recovery import open_catalogue
 from photosorter.library.scan.scanner import Scanner
+from photosorter.library.scheduler import Job, Scheduler
 from photosorter.photos.finding.walk import Skipped
 from photosorter.store.cache import Cache
 
@@ -63,6 +64,7 @@ class Library:
         """A program that is about to exit need not `wait` for the photos still being read."""
         self.pool.close(wait=wait)
         self.guard.stand_down()
+        self.analyser.unload()
         try:
             self.editor.keep_examples()
         finally:
@@ -87,13 +89,16 @@ class Library:
 
     def sort(self, progress: Progress = quietly) -> Sorting:
         """Scan, learn from the answers so far, and say where every photo stands."""
-        for _ in range(2):  # damage to the cache may show only when the vectors are read
-            self.scan(progress)
-            generation = self.cache.generation
-            self.learner.learn(self.catalogue.albums(), progress)
-            if generation == self.cache.generation:
-                break
+        self.scheduler().run_to_the_end(Job.SCAN, progress)
         return self.sorting()
+
+    def learn(self, progress: Progress = quietly) -> Sorting:
+        """Like `sort`, but with the photos that the last scan found."""
+        self.scheduler().run_to_the_end(Job.LEARN, progress)
+        return self.sorting()
+
+    def scheduler(self, looks_a_round: int | None = None) -> Scheduler:
+        return Scheduler(self.scan, self.learner, self.catalogue, self.cache, looks_a_round)
 
     def sorting(self) -> Sorting:
         """The answers as they are now, over the last guesses."""

@@ -65,7 +65,7 @@ def evaluate(
             albums = [library.catalogue.ensure_album(str(index)) for index in range(len(names))]
             for index, album in enumerate(albums):
                 library.editor.choose(loaded.rows[labels == index].tolist(), album.id)
-            scores = library.learner.learn(albums, progress).guesses.scores
+            scores = library.learn(progress).scores[loaded.rows]
         tested = ~given & (truth >= 0)
         means = baselines.album_means(whole, labels, len(names))
         return Evaluation(

@@ -75,9 +75,14 @@ class Analyser:
     def encoder(self, progress: Progress = quietly) -> Encoder:
         """Loaded on first use, which downloads the weights if they were never fetched."""
         with self._loading:
-            if self._encoder is None:
-                self._encoder = self.method.load(self._fitted or self._compiled(progress))
-            return self._encoder
+            self._encoder = encoder = self._encoder or self.method.load(
+                self._fitted or self._compiled(progress)
+            )
+            return encoder
+
+    def unload(self) -> None:
+        """Free the network now, whatever still refers to this. It does not wait for a download."""
+        self._encoder = None
 
     def fit(self, paths: Sequence[str], pool: Pool, progress: Progress) -> None:
         """Have a fitted state that suits these photos, if the method needs one. Sets `key`."""

@@ -4,7 +4,6 @@ import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,7 +22,6 @@ from photosorter.library.analysis.stored_vectors import Missing, StoredVectors
 from photosorter.library.model.sorting import Learned, Matrix, answers_of
 from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress
 from photosorter.store.cache import Cache
 from photosorter.store.records import Album
 
@@ -63,22 +61,23 @@ class Learner:
         with self._lock:
             return self._current(hurry) or self._load(StoredVectors.read_all)[0]
 
-    def learn(
-        self, albums: Sequence[Album], progress: Progress | None, *, hurry: bool = False
-    ) -> Learned:
-        """Guess again. Without `progress`, closer looks not yet taken are left in `wanted`."""
+    def learn(self, albums: Sequence[Album], *, hurry: bool = False) -> Learned:
+        """Guess again. The closer looks to take next are left in `wanted`."""
         with self._lock:
-            loaded, space = self._prepared(hurry)
-            self.wanted = []
-            fill = partial(self.looks.take, progress=progress) if progress else self.wanted.extend
-            guesses = guess(
-                space,
-                self._answers(loaded, albums),
-                np.array([album.particular for album in albums], bool),
-                self._closer(loaded, fill),
-            )
-            self.learned = Learned(loaded.rows, tuple(album.id for album in albums), guesses)
-            return self.learned
+            return self._learn(albums, *self._prepared(hurry))
+
+    def _learn(self, albums: Sequence[Album], loaded: Loaded, space: Space) -> Learned:
+        missing: list[list[Look]] = []
+        guesses = guess(
+            space,
+            self._answers(loaded, albums),
+            np.array([album.particular for album in albums], bool),
+            self._closer(loaded, missing.append),
+        )
+        # Which looks are asked for later depends on what the first missing ones would have shown.
+        self.wanted = next(filter(None, missing), [])
+        self.learned = Learned(loaded.rows, tuple(album.id for album in albums), guesses)
+        return self.learned
 
     def questions(
         self, albums: Sequence[Album], count: int, passed_over: Collection[int] = ()
@@ -89,8 +88,7 @@ class Learner:
             learned = self.learned
             ids = tuple(album.id for album in albums)
             if not (learned and learned.rows is loaded.rows and learned.albums == ids):
-                learned = self.learn(albums, None, hurry=True)
-                loaded, space = self._prepared(hurry=True)
+                learned = self._learn(albums, loaded, space)
         answers, settled, _ = answers_of(self._table, albums)
         shown_as = self._table.shown_as()[: len(settled)]
         open_ = (shown_as >= 0) & ~settled.all(axis=1)

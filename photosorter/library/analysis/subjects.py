@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +27,10 @@ SHAPES = {"free": None, "square": 1.0, "4:5": 0.8}
 
 class Subjects:
     def __init__(self, table: PhotoTable, analyser: Analyser, pictures: Pictures, editor: Editor):
-        self._table, self._analyser, self._pictures = table, analyser, pictures
-        self._editor = editor
+        self._table, self._analyser, self._editor = table, analyser, editor
         self._lock = threading.Lock()
         self._learned: dict[int, tuple[object, Subject | None]] = {}
-        self._patches = lru_cache(maxsize=5 * EACH_SIDE)(self._describe)
+        self._patches = lru_cache(maxsize=5 * EACH_SIDE)(partial(_patches, analyser, pictures))
         self._masks: dict[int, dict[int, Floats]] = {}
 
     @property
@@ -72,12 +71,14 @@ class Subjects:
         order = np.argsort(~sorting.examples(album)[rows], kind="stable")
         return [int(row) for row in rows[order[:EACH_SIDE]]]
 
-    def _describe(self, row: int) -> Floats | None:
-        patches = self._analyser.encoder().patches
-        try:
-            return patches(self._pictures.small(row)) if patches else None
-        except Unreadable:
-            return None
+
+def _patches(analyser: Analyser, pictures: Pictures, row: int) -> Floats | None:
+    """Of the picture as its file is, like the strokes, so that turning it changes nothing."""
+    patches = analyser.encoder().patches
+    try:
+        return patches(pictures.small(row, turned=False)) if patches else None
+    except Unreadable:
+        return None
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,13 @@ class Finder:
     _subjects: dict[int, tuple[Subject, dict[int, Floats]]]
 
     def mask(self, row: int, album: int) -> Floats | None:
-        """(rows, columns) from 0 to 1, over the whole picture."""
+        """(rows, columns) from 0 to 1, over the whole picture as the owner turned it."""
         if album not in self._subjects:
             return None
         (subject, masks), row = self._subjects[album], int(self._table.same([row])[0])
         if row not in masks and (patches := self._patches(row)) is not None:
             masks[row] = subject.mask(patches)
-        return masks.get(row)
+        return np.rot90(masks[row], -self._table.marks(row).turn).copy() if row in masks else None
 
     def focus(self, row: int, album: int) -> tuple[float, float]:
         mask = self.mask(row, album)

@@ -79,6 +79,7 @@ class PhotoTable:
         self._urgent: deque[int] = deque()
         self._distinct_marks = {BLANK: 0}
         self._marks: dict[bytes, Marks] = {}
+        self._revision = 0
 
     # Finding rows
 
@@ -224,19 +225,23 @@ class PhotoTable:
     def set_marks(self, marks: Mapping[bytes, Marks]) -> None:
         with self._lock:
             self._marks.update(marks)
+            self._revision += bool(marks)
             self._note(marks)
 
     def replace_marks(self, read: Callable[[], Mapping[bytes, Marks]]) -> bool:
-        """Every other photo has none. Returns whether anything changed.
-
-        They are `read` under the lock, so that they cannot overwrite an answer given meanwhile.
-        """
-        with self._lock:
-            marks = read()
-            differ = marks.keys() | self._marks.keys()
-            changes = {d: new for d in differ if (new := marks.get(d, BLANK)) != self.marks_of(d)}
-            self.set_marks(changes)
-            return bool(changes)
+        """Every other photo has none. Returns whether anything changed."""
+        while True:
+            # Reading may be slow, so it holds no lock, and starts over if an answer comes in.
+            revision, marks, held = self._revision, read(), self._marks.copy()
+            changes = {
+                digest: new
+                for digest in marks.keys() | held.keys()
+                if (new := marks.get(digest, BLANK)) != held.get(digest, BLANK)
+            }
+            with self._lock:
+                if revision == self._revision:
+                    self.set_marks(changes)
+                    return bool(changes)
 
     def _note(self, marks: Mapping[bytes, Marks]) -> None:
         distinct, ids, turns = self._distinct_marks, self._columns["marks"], self._columns["turn"]

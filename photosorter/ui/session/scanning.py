@@ -10,8 +10,10 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.core import Library
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.scheduler import Job
 from photosorter.ui.session.bridge import Bridge
+from photosorter.ui.session.jobs import Jobs
 from photosorter.ui.translation import translated
 
 # A folder is scanned once it has been still for this long, since copies arrive file by file.
@@ -29,22 +31,25 @@ class Scanning(QObject):
     """The table has new files or newly analysed photos."""
     weights_missing = Signal(str)
 
-    def __init__(self, library: Library, bridge: Bridge, parent: QObject) -> None:
+    def __init__(self, library: Library, bridge: Bridge, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._library, self._bridge = library, bridge
-        self._lane, self._checks = bridge.lane("scan"), bridge.lane("check")
+        self._jobs, self._scheduler = jobs, jobs.scheduler
+        self._lane, self._checks = jobs.lanes[Job.SCAN], bridge.lane("check")
+        jobs.workers[Job.SCAN], jobs.reports[Job.SCAN] = self._work, self._report
+        jobs.started.connect(self._started)
+        jobs.finished.connect(self._finish)
+        jobs.failed.connect(self._fail)
         self.stage: Stage | None = None
         self.done = self.total = 0
         self.problem = ""
-        self.stopped = False
         self.walked = False
         """The open folders have been listed at least once."""
-        self._running = self._again = False
+        self._found_files = False
         self._go = threading.Event()
         self._go.set()
         self._marks: deque[tuple[float, int]] = deque()
         self._advanced_at = 0.0
-        self._generation = library.cache.generation
         self._soon = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._soon.timeout.connect(self.look_again)
         self._watcher = QFileSystemWatcher(self)
@@ -53,6 +58,10 @@ class Scanning(QObject):
             timer = QTimer(self, interval=interval)
             timer.timeout.connect(job)
             timer.start()
+
+    @property
+    def stopped(self) -> bool:
+        return self._scheduler.scans_stopped
 
     @property
     def paused(self) -> bool:
@@ -75,43 +84,26 @@ class Scanning(QObject):
         self.start()
 
     def start(self) -> None:
-        library, report = self._library, self._lane.progress(self._report)
-
-        def progress(stage: Stage, done: int, total: int) -> None:
-            self._go.wait()
-            report(stage, done, total)
-
-        def work() -> bool:
-            if library.scanner.recall(library.folders):
-                self._bridge.post(self.advanced.emit)
-                time.sleep(HEAD_START * len(library.table.paths))
-            rows = len(library.table.paths)
-            library.scan(progress)
-            return rows != len(library.table.paths)
-
-        self.stopped = self._again = False
-        self.problem, self._running = "", True
-        self._lane.latest(work, self._finish, self._fail)
-        self._go.set()
-        self._report(Stage.FINDING, 0, 0)
+        """Scan now, in place of any scan that is running."""
+        self._scheduler.scans_stopped = False
+        self._jobs.abandon(Job.SCAN)
+        self._jobs.want(Job.SCAN)
 
     def look_again(self) -> None:
         """Scan for changes, unless the owner stopped the scan."""
-        if self._running:
-            self._again = True
-        elif self._library.folders and not self.stopped:
-            self.start()
+        if self._library.folders:
+            self._jobs.want(Job.SCAN)
 
     def pause(self, paused: bool) -> None:
         (self._go.clear if paused else self._go.set)()
         self._marks.clear()
-        self.reported.emit()
+        self._announce()
         self.advanced.emit()
 
     def stop(self) -> None:
-        self._lane.cancel()
+        self._scheduler.scans_stopped = True
+        self._jobs.abandon(Job.SCAN)
         self._go.set()
-        self.stopped = True
         self._end()
         self._lane.run(lambda: None, lambda _: self.advanced.emit())  # once its last is saved
 
@@ -119,6 +111,31 @@ class Scanning(QObject):
         """Analysis then waits for Resume, or the cache would fill straight up again."""
         self.stop()
         self._lane.run(self._library.cache.clear)
+
+    def _work(self, report: Progress) -> None:
+        """Runs on the scan's lane."""
+        library = self._library
+
+        def progress(stage: Stage, done: int, total: int) -> None:
+            self._go.wait()
+            report(stage, done, total)
+
+        if library.scanner.recall(library.folders):
+            self._bridge.post(self.advanced.emit)
+            time.sleep(HEAD_START * len(library.table.paths))
+        rows = len(library.table.paths)
+        self._scheduler.work(Job.SCAN, progress)
+        self._found_files = rows != len(library.table.paths)
+
+    def _started(self, job: Job) -> None:
+        if job is Job.SCAN:
+            self.problem = ""
+            self._go.set()
+            self._report(Stage.FINDING, 0, 0)
+
+    def _announce(self) -> None:
+        self._scheduler.analysing = self.analysing
+        self.reported.emit()
 
     def _report(self, stage: Stage, done: int, total: int) -> None:
         now = time.monotonic()
@@ -130,37 +147,42 @@ class Scanning(QObject):
         self.stage, self.done, self.total = stage, done, total
         listed = stage is Stage.FINDING and total > 0
         self.walked |= listed
-        self.reported.emit()
+        self._announce()
         if listed or (stage is Stage.ANALYSING and now > self._advanced_at + ADVANCE_SECONDS):
             self._advanced_at = now
             self.advanced.emit()
 
-    def _finish(self, found_files: bool) -> None:
-        self._generation = self._library.cache.generation
+    def _finish(self, job: Job) -> None:
+        if job is not Job.SCAN:
+            return
         wanted = set(self._library.scanner.survey.folders[:MOST_WATCHED])
         watched = set(self._watcher.directories())
         if watched - wanted:
             self._watcher.removePaths(list(watched - wanted))
         if wanted - watched:
             self._watcher.addPaths(list(wanted - watched))
-        if found_files or self._again:  # some may have been half copied
+        if self._found_files:  # some may have been half copied
             self._soon.start()
         self.walked = True
         self._end()
 
-    def _fail(self, error: Exception) -> None:
-        unplugged = bool(self._library.scanner.survey.unreachable)
-        self.problem, self.stopped, self.walked = translated(error), not unplugged, True
+    def _fail(self, job: Job, error: Exception) -> None:
+        if job is not Job.SCAN:
+            return
+        no_weights = isinstance(error, WeightsUnavailable)
+        unplugged = bool(self._library.scanner.survey.unreachable) and not no_weights
+        self.problem, self.walked = translated(error), True
+        self._scheduler.scans_stopped = not unplugged
+        self._scheduler.abandon(Job.SCAN)
         self._end()
-        if isinstance(error, WeightsUnavailable):
-            self.stopped = True
+        if no_weights:
             self.weights_missing.emit(self.problem)
         elif not unplugged:
             self._bridge.failed.emit(error)
 
     def _end(self) -> None:
-        self.stage, self._running = None, False
-        self.reported.emit()
+        self.stage = None
+        self._announce()
         self.advanced.emit()
 
     def _check(self) -> None:
@@ -170,8 +192,8 @@ class Scanning(QObject):
         def differs() -> bool:
             gone = {folder for folder in library.folders if not os.path.isdir(folder)}
             was_gone = library.scanner.survey.unreachable.keys()
-            lost = library.cache.generation != self._generation
+            lost = self._scheduler.cache_lost
             return lost or gone != {f for f in was_gone if f in gone or os.access(f, os.R_OK)}
 
-        if not (self._running or self._checks.pending):
+        if not (Job.SCAN in self._scheduler.running or self._checks.pending):
             self._checks.run(differs, lambda changed: self.look_again() if changed else None)

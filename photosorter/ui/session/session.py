@@ -11,8 +11,10 @@ from photosorter.library.answers.editor import Editor
 from photosorter.library.core import Library
 from photosorter.library.model.sorting import Sorting, with_new_answers
 from photosorter.library.model.views import Tally, tally
+from photosorter.library.scheduler import Job
 from photosorter.store.records import Album
 from photosorter.ui.session.bridge import Bridge
+from photosorter.ui.session.jobs import Jobs
 from photosorter.ui.session.scanning import Scanning
 
 T = TypeVar("T")
@@ -37,8 +39,10 @@ class Session(QObject):
         self.bridge = Bridge(self)
         # Snapshots share the lane of the edits, so that an older one never follows a newer one.
         self._edits = self.bridge.lane("edit")
-        self._learning = self.bridge.lane("learn")
-        self._closer = self.bridge.lane("closer")
+        self._jobs = Jobs(library.scheduler(CLOSER_ROUND), self.bridge, self)
+        self._jobs.started.connect(self._job_started)
+        self._jobs.finished.connect(self._job_finished)
+        self._jobs.failed.connect(self._job_failed)
         self._upkeep = self.bridge.lane("upkeep", awaited=False)
         self._slips = self.bridge.lane("slips", awaited=False)
         self._bursts = self.bridge.lane("bursts", awaited=False)
@@ -47,7 +51,7 @@ class Session(QObject):
         self.slips: dict[int, int] = {}
         self._stamp = library.catalogue.stamp()
         self._unshown = 0
-        self._relearn_again = self._refresh_again = self._refreshing = False
+        self._refresh_again = self._refreshing = False
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._find_slips)
         # The export's libraries load in the background, or its dialog would open with a stall.
@@ -56,7 +60,7 @@ class Session(QObject):
             lambda: self._upkeep.run(partial(import_module, "photosorter.ui.export.dialog"))
         )
         self._preload.start()
-        self.scanning = Scanning(library, self.bridge, self)
+        self.scanning = Scanning(library, self.bridge, self._jobs, self)
         self.scanning.advanced.connect(self._catch_up)
         for interval, job in ((POLL_MS, self._poll), (BACKUP_MS, self._back_up)):
             timer = QTimer(self, interval=interval)
@@ -75,7 +79,7 @@ class Session(QObject):
     @property
     def learning(self) -> bool:
         """Whether the guesses are about to change."""
-        return bool(self._learning.pending or self._closer.pending or self._edits.pending)
+        return bool(self._jobs.scheduler.running - {Job.SCAN} or self._edits.pending)
 
     def album(self, id: int | None) -> Album | None:
         return next((album for album in self.albums if album.id == id), None)
@@ -105,20 +109,7 @@ class Session(QObject):
 
         self._unshown += 1
         self._edits.run(work, finish, fail)
-        self._edits.run(self._keep_examples)
-
-    def relearn(self) -> None:
-        if self._learning.pending:
-            self._relearn_again = True
-            return
-        library, hurry = self.library, self.scanning.analysing
-        self._closer.cancel()
-        self._quiet.stop()
-        self._slips.cancel()
-        self._learning.run(
-            lambda: library.learner.learn(library.catalogue.albums(), None, hurry=hurry),
-            lambda _: self._after_learning(),
-        )
+        self._edits.run(self.library.editor.keep_examples)
 
     def refresh(self) -> None:
         if self._refreshing:
@@ -130,7 +121,7 @@ class Session(QObject):
             self._show(snapshot)
             if again:
                 self.refresh()
-            elif not self._learning.pending:
+            elif Job.LEARN not in self._jobs.scheduler.running:
                 self.learned.emit()
 
         def fail(error: Exception) -> None:
@@ -162,24 +153,28 @@ class Session(QObject):
 
     def _catch_up(self) -> None:
         self.refresh()
-        self.relearn()
+        self._jobs.want(Job.LEARN)
 
-    def _after_learning(self) -> None:
-        learner = self.library.learner
-        self.refresh()
-        if self._relearn_again:
-            self._relearn_again = False
-            self.relearn()
+    def _job_started(self, job: Job) -> None:
+        if job is Job.LEARN:
+            self._quiet.stop()
+            self._slips.cancel()
+
+    def _job_finished(self, job: Job) -> None:
+        if job is not Job.LEARN:
             return
-        if self.scanning.analysing:
+        self.refresh()
+        scheduler = self._jobs.scheduler
+        if Job.LEARN in scheduler.wanted or scheduler.analysing:
             return
         if not self._bursts.pending:
             self._bursts.run(self.library.likeness.find_bursts, self._announce_bursts)
-        if learner.wanted:
-            look = partial(learner.looks.take, learner.wanted[:CLOSER_ROUND])
-            self._closer.latest(lambda: look(self._closer.progress()), lambda _: self.relearn())
-        else:
+        if Job.LOOK_CLOSER not in scheduler.wanted:
             self._quiet.start()
+
+    def _job_failed(self, job: Job, error: Exception) -> None:
+        if job is not Job.SCAN:  # whose troubles have a place in the status bar
+            self.bridge.failed.emit(error)
 
     def _find_slips(self) -> None:
         self._slips.latest(partial(self.library.learner.slips, self.albums), self._show_slips)
@@ -193,10 +188,6 @@ class Session(QObject):
             self.slips = slips
             self.changed.emit()
 
-    def _keep_examples(self) -> None:
-        self.library.editor.keep_examples()
-        self._stamp = self.library.catalogue.stamp()
-
     def _back_up(self) -> None:
         self._upkeep.run(self.library.catalogue.back_up)
 
@@ -204,8 +195,11 @@ class Session(QObject):
         """Other windows and commands may be using the same catalogue."""
 
         def look() -> bool:
-            stamp, self._stamp = self._stamp, self.library.catalogue.stamp()
-            return stamp != self._stamp and self.library.scanner.reload_marks()
+            # This window's own writes change the stamp too, and may hide another's among them.
+            stamp = self.library.catalogue.stamp()
+            differs = stamp != self._stamp and self.library.scanner.reload_marks()
+            self._stamp = stamp
+            return differs
 
         def react(differs: bool) -> None:
             if differs:

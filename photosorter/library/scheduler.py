@@ -1,0 +1,106 @@
+"""What runs next. A command does the jobs one after another, and the window on its threads."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from photosorter.library.analysis.learning import Learner
+from photosorter.library.runtime.progress import Progress
+from photosorter.store.cache import Cache
+from photosorter.store.catalogue import Catalogue
+
+
+class Job(Enum):
+    """The most urgent come first."""
+
+    SCAN = auto()
+    LEARN = auto()
+    LOOK_CLOSER = auto()
+
+
+class Scheduler:
+    """`work` may run on any thread, and different jobs at once. The rest belongs to one thread.
+
+    A driver calls `start` until it gives nothing, does each job's `work`, and then says `finish`
+    or `abandon`. Work whose job has left `running` is no longer needed.
+    """
+
+    def __init__(
+        self,
+        scan: Callable[[Progress], object],
+        learner: Learner,
+        catalogue: Catalogue,
+        cache: Cache,
+        looks_a_round: int | None = None,
+    ) -> None:
+        """With `looks_a_round`, guesses improve as closer looks come in, not only at the end."""
+        self._scan, self._learner, self._catalogue, self._cache = scan, learner, catalogue, cache
+        self._looks_a_round = looks_a_round
+        self.wanted: set[Job] = set()
+        self.running: set[Job] = set()
+        self.analysing = False
+        """A scan is keeping the workers busy: learning hurries, and closer looks wait."""
+        self.scans_stopped = False
+        """The owner stopped the scan, so none starts until they say."""
+        self._generation = cache.generation
+        self._refilling = False
+
+    @property
+    def cache_lost(self) -> bool:
+        """Whether the cache was emptied after the last scan."""
+        return self._cache.generation != self._generation
+
+    def want(self, job: Job) -> None:
+        """What the job works from has changed. If it is running, it will run once more."""
+        if not (job is Job.SCAN and self.scans_stopped):
+            self.wanted.add(job)
+
+    def start(self) -> Job | None:
+        """The most urgent job that can begin now, which counts as running from here on."""
+        job = next((each for each in Job if self._due(each)), None)
+        if job is Job.LEARN:  # it may ask for other looks
+            self.abandon(Job.LOOK_CLOSER)
+        if job:
+            self.wanted.remove(job)
+            self.running.add(job)
+        return job
+
+    def work(self, job: Job, progress: Progress) -> None:
+        match job:
+            case Job.SCAN:
+                self._scan(progress)
+            case Job.LEARN:
+                self._learner.learn(self._catalogue.albums(), hurry=self.analysing)
+            case Job.LOOK_CLOSER:
+                self._learner.looks.take(self._learner.wanted[: self._looks_a_round], progress)
+
+    def finish(self, job: Job) -> None:
+        """Its work is done, so want what follows from it."""
+        self.running.discard(job)
+        if job is Job.SCAN:
+            self._generation = self._cache.generation
+        if job is not Job.LEARN:
+            self.want(Job.LEARN)
+            return
+        # Damage may show only when the vectors are read. One scan is all that could mend it.
+        lost = self.cache_lost and Job.SCAN not in self.running
+        if lost and not self._refilling:
+            self.want(Job.SCAN)
+        self._refilling = lost
+        if self._learner.wanted:
+            self.want(Job.LOOK_CLOSER)
+
+    def abandon(self, job: Job) -> None:
+        """It failed, or is no longer needed. Nothing follows from it."""
+        self.running.discard(job)
+        self.wanted.discard(job)
+
+    def run_to_the_end(self, first: Job, progress: Progress) -> None:
+        """Do a job, and all that follows from it, on this thread."""
+        self.want(first)
+        while job := self.start():
+            self.work(job, progress)
+            self.finish(job)
+
+    def _due(self, job: Job) -> bool:
+        held = job is Job.LOOK_CLOSER and (self.analysing or Job.LEARN in self.running)
+        return job in self.wanted and job not in self.running and not held
