@@ -12,6 +12,7 @@ from photosorter.library.analysis.learning import Learner
 from photosorter.library.analysis.likeness import Likeness
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.subjects import Subjects
+from photosorter.library.analysis.twins import Twins
 from photosorter.library.answers.editor import Editor
 from photosorter.library.answers.table_photos import TablePhotos
 from photosorter.library.model.sorting import Sorting, lay_out
@@ -45,10 +46,11 @@ class Library:
         self.catalogue = open_catalogue(catalogue or configuration.catalogue_file())
         self.table = table = PhotoTable()
         self.pictures = Pictures(table, self.catalogue, self.cache, self.guard)
-        self.scanner = Scanner(
-            table, self.catalogue, self.cache, self.analyser, self.guard, self.pool
-        )
         self.editor = Editor(TablePhotos(table), self.catalogue, self.cache)
+        self.scanner = Scanner(
+            table, self.catalogue, self.cache, self.analyser, self.guard, self.pool, self.editor
+        )
+        self.twins = Twins(table, self.catalogue, self.cache, self.pictures)
         self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
         self.subjects = Subjects(table, self.analyser, self.pictures, self.editor)

@@ -136,8 +136,12 @@ class Cache:
         rows = self._read("SELECT * FROM traits WHERE digest = ?", digest)
         return Traits(*rows[0][2:]) if rows else None
 
-    def sketches(self) -> dict[bytes, bytes]:
-        return dict(self._read("SELECT digest, sketch FROM traits"))
+    def sketches(self, digests: Sequence[bytes] | None = None) -> dict[bytes, bytes]:
+        """Of all photos, or of these at least."""
+        sql = "SELECT digest, sketch FROM traits"
+        if digests is None or len(digests) > BATCH:
+            return dict(self._read(sql))
+        return dict(self._read(f"{sql} WHERE digest IN ({','.join('?' * len(digests))})", *digests))
 
     def thumbnail(self, digest: bytes) -> bytes | None:
         rows = self._read("SELECT jpeg FROM thumbnails WHERE digest = ?", digest)

@@ -9,6 +9,7 @@ from pathlib import Path
 from photosorter.store import album_rows, backups, mark_rows, schema
 from photosorter.store.database import Damaged, Database
 from photosorter.store.exports import Exports
+from photosorter.store.privacy import Privacy
 from photosorter.store.records import Album, Known, Marks, Trace
 
 
@@ -23,6 +24,7 @@ class Catalogue:
 
         self._database = Database(path, durable=True, damaged=suspect)
         self.exports = Exports(self._database)
+        self.privacy = Privacy(self._database)
         try:
             had_answers, suspected = backups.exist(path), backups.damage_was_noted(path)
             if had_answers and not path.exists():
@@ -108,13 +110,14 @@ class Catalogue:
             """WITH wanted AS (SELECT value FROM json_each(?1))
             SELECT digest, id, path, fingerprint, never_share,
                 id NOT IN (SELECT photo FROM pictures)
-                AND (id IN (SELECT photo FROM answers) OR id IN (SELECT photo FROM strokes))
+                AND (id IN (SELECT photo FROM answers) OR id IN (SELECT photo FROM strokes)),
+                sharing_said
             FROM digests JOIN photos ON id = photo
             WHERE ?1 IS NULL OR hex(substr(fingerprint, 1, 8)) IN wanted
                 OR hex(substr(fingerprint, 9)) IN wanted""",
             None if like is None else json.dumps([half.hex().upper() for half in like]),
         )
-        return [Known(d, i, os.fsdecode(p), f, bool(n), bool(w)) for d, i, p, f, n, w in rows]
+        return [Known(d, i, os.fsdecode(p), f, bool(n), bool(w), s) for d, i, p, f, n, w, s in rows]
 
     def ids(self, photos: Mapping[bytes, str]) -> dict[bytes, int]:
         with self._database.transaction() as db:
@@ -126,6 +129,13 @@ class Catalogue:
             for digest, path, fingerprint in photos:
                 sql = "UPDATE photos SET fingerprint = ? WHERE id = ? AND fingerprint IS NULL"
                 db.execute(sql, (fingerprint, _ensure_photo(db, digest, path)))
+
+    def fill_in_fingerprints(self, photos: Iterable[Trace]) -> None:
+        """For those that the catalogue has at these paths."""
+        sql = """UPDATE photos SET fingerprint = ?
+            WHERE id = (SELECT photo FROM digests WHERE digest = ?) AND path = ?"""
+        with self._database.transaction() as db:
+            db.executemany(sql, ((found, d, os.fsencode(path)) for d, path, found in photos))
 
     def keep_traces(self, photos: Iterable[Trace]) -> None:
         """Note each digest's path and fingerprint. A picture of another fingerprint is dropped."""

@@ -11,7 +11,8 @@ _MARKED = "chosen_among OR never_share OR may_share OR favourite NOTNULL OR turn
 
 def read(db: sqlite3.Connection, where: str = _MARKED, *values: object) -> dict[bytes, Marks]:
     rows = db.execute(
-        f"""SELECT album, yes, digest, chosen_among, never_share, may_share, favourite, turn
+        f"""SELECT album, yes, digest, chosen_among, never_share, may_share, favourite, turn,
+            sharing_said
         FROM digests JOIN photos ON id = digests.photo LEFT JOIN answers ON answers.photo = id
         WHERE {where}""",
         values,
@@ -38,18 +39,20 @@ def _shared(
     may: int,
     favourite: int | None,
     turn: int,
+    said: int,
 ) -> Marks:
     """Thousands of photos have the same marks, and can share one object."""
     yes = frozenset(album for album, said_yes in answers if album and said_yes)
     no = frozenset(album for album, _ in answers if album) - yes
     liked = None if favourite is None else bool(favourite)
-    return Marks(yes, no, among, bool(never), bool(may), liked, turn)
+    return Marks(yes, no, among, bool(never), bool(may), liked, turn, said)
 
 
 def save(db: sqlite3.Connection, photo: int, marks: Marks) -> None:
     db.execute(
         """UPDATE photos SET chosen_among = :chosen_among, never_share = :never_share,
-            may_share = :may_share, favourite = :favourite, turn = :turn WHERE id = :photo""",
+            may_share = :may_share, favourite = :favourite, turn = :turn,
+            sharing_said = :sharing_said WHERE id = :photo""",
         vars(marks) | {"photo": photo},
     )
     db.execute("DELETE FROM answers WHERE photo = ?", (photo,))

@@ -1,7 +1,7 @@
 """What the stores take and give."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self
 
@@ -45,6 +45,8 @@ class Marks:
     """None until the owner says. Until then, five stars in the photo's tags count."""
     turn: int = 0
     """Clockwise quarter turns, 0 to 3, from the way that its file says is upright."""
+    sharing_said: int = field(default=0, compare=False)
+    """When the owner said never share or may share, in nanoseconds since 1970."""
 
     def exactly(self, albums: frozenset[int], newest: int) -> Self:
         return replace(self, yes=albums, no=self.no - albums, chosen_among=newest)
@@ -72,7 +74,14 @@ class Marks:
             (self.may_share or earlier.may_share) and not never,
             earlier.favourite if self.favourite is None else self.favourite,
             self.turn or earlier.turn,
+            max(each.sharing_said for each in (self, earlier) if each.never_share == never),
         )
+
+    def sharing(self, never: bool, said: int) -> Self:
+        """Marking a private photo again is no news, and holds back no twin that was released."""
+        if never and self.never_share:
+            return self
+        return replace(self, never_share=never, may_share=not never, sharing_said=said)
 
     def cleared(self) -> Self:
         """Without its answers. The other marks are not answers."""
@@ -89,7 +98,12 @@ class Marks:
         return replace(self, **changed)
 
 
-_PARTS = (("yes", "no", "chosen_among"), ("never_share", "may_share"), ("favourite",), ("turn",))
+_PARTS = (
+    ("yes", "no", "chosen_among"),
+    ("never_share", "may_share", "sharing_said"),
+    ("favourite",),
+    ("turn",),
+)
 
 
 class Known(NamedTuple):
@@ -101,6 +115,7 @@ class Known(NamedTuple):
     fingerprint: bytes | None
     never_share: bool
     wants_picture: bool
+    sharing_said: int
 
 
 class Trace(NamedTuple):

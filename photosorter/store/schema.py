@@ -61,6 +61,14 @@ MIGRATIONS: Sequence[Sequence[str]] = (
         "ALTER TABLE photos ADD may_share INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE photos ADD favourite INTEGER",
         "ALTER TABLE photos ADD turn INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE photos ADD sharing_said INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX private_photos ON photos (id) WHERE never_share",
+        "CREATE INDEX released_photos ON photos (id) WHERE may_share",
+        "CREATE TABLE miniatures (digest BLOB PRIMARY KEY, taken REAL, jpeg BLOB NOT NULL)",
+        """CREATE TABLE tagged (
+            photo INTEGER NOT NULL REFERENCES photos,
+            keyword TEXT NOT NULL,
+            PRIMARY KEY (photo, keyword)) WITHOUT ROWID""",
         """CREATE TABLE friends (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL,
@@ -72,7 +80,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
     ),
 )
 # When two photos turn out to be one, their rows in these tables go to the one that stays.
-FOLLOW_THE_PHOTO = ("digests", "strokes", "copies", "sent", "sent_to")
+FOLLOW_THE_PHOTO = ("digests", "strokes", "copies", "sent", "sent_to", "tagged")
 
 
 def version_of(database: Database, *, thorough: bool = False) -> int:

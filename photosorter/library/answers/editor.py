@@ -1,6 +1,7 @@
 """The one route by which answers, albums and strokes change, and by which changes are undone."""
 
 import json
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import partial, reduce
@@ -8,8 +9,11 @@ from typing import Protocol
 
 from photosorter.learn.subject.strokes import Stroke
 from photosorter.library.answers.history import History
-from photosorter.library.answers.labelling import introduce
+from photosorter.library.answers.labelling import originals_of
+from photosorter.library.identity.fingerprints import halves
 from photosorter.library.identity.lasting_records import keep_pictures, keep_traces
+from photosorter.library.identity.lineage import Inheritance, Lineage
+from photosorter.library.identity.originals import cover
 from photosorter.message import Message
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -35,6 +39,7 @@ class Editor(History):
         super().__init__()
         self._photos, self._catalogue, self._cache = photos, catalogue, cache
         self._unkept: dict[bytes, str] = {}
+        self._unprotected: dict[bytes, str] = {}
 
     # Answers
 
@@ -101,9 +106,10 @@ class Editor(History):
 
     def never_share(self, rows: Iterable[int], never: bool = True) -> None:
         """False says that they may be shared, which also releases a twin of a private photo."""
+        said = time.time_ns()
         self._mark(
             rows,
-            lambda marks: replace(marks, never_share=never, may_share=not never),
+            lambda marks: marks.sharing(never, said),
             Message.tr("Never share {photos}", photos="")
             if never
             else Message.tr("Let {photos} be shared", photos=""),
@@ -179,8 +185,41 @@ class Editor(History):
         words = Message.tr("Brush the subject") if stroke else Message.tr("Clear the brush strokes")
         self._record(words, save, before, after)
 
+    # What follows from the owner's word. It is no step, and any thread may do it.
+
+    def inherit(self, found: Inheritance) -> bool:
+        """Let files have what was said of those that they come from. True if any of them did."""
+
+        def hide(digest: bytes, marks: Marks) -> Marks:
+            said = found.private[digest][1]
+            released = marks.may_share and marks.sharing_said > said
+            return marks if released else marks.sharing(True, said)
+
+        if found.strangers:
+            self._catalogue.keep_traces(found.strangers)
+        if found.heirs:
+            self._catalogue.pass_on(found.heirs)
+        if found.private:
+            self._catalogue.change({d: path for d, (path, _) in found.private.items()}, hide)
+        for digest, path in found.parted.items():
+            self._catalogue.separate(digest, path)
+        return bool(found.heirs or found.private)
+
+    def protect(self, originals: Mapping[str, bytes]) -> None:
+        """Make each private photo known in any file: in these that it stands for, and in twins."""
+        found = cover(self._catalogue, self._cache, originals)
+        self.inherit(found)
+        lacking = (each for each in self._catalogue.privacy.private() if not each.has_miniature)
+        if files := {each.digest: found.originals.get(each.digest, each.path) for each in lacking}:
+            from photosorter.library.identity.miniatures import keep_miniatures
+
+            keep_miniatures(self._catalogue, self._cache, files)
+
     def keep_examples(self) -> None:
         """The part of answering that nobody has to wait for."""
+        private, self._unprotected = self._unprotected, {}
+        if private := {d: p for d, p in private.items() if self._catalogue.marks_of(d).never_share}:
+            self.protect(originals_of(private))
         photos, self._unkept = self._unkept, {}
         if photos:
             keep_traces(self._catalogue, self._cache, photos)
@@ -205,6 +244,7 @@ class Editor(History):
         def apply(change: Callable[[bytes, Marks], Marks]) -> dict[bytes, tuple[Marks, Marks]]:
             changes = self._catalogue.change(photos, change)
             self._photos.show({digest: after for digest, (_, after) in changes.items()})
+            self._unprotected |= {d: photos[d] for d in changes if changes[d][1].never_share}
             return changes
 
         changes = apply(lambda digest, marks: edit(row_of[digest], marks))
@@ -213,15 +253,26 @@ class Editor(History):
         def restore(side: int, digest: bytes, now: Marks) -> Marks:
             return now.with_change(changes[digest][1 - side], changes[digest][side])
 
-        if any(before != after for before, after in changes.values()):
+        if any(vars(before) != vars(after) for before, after in changes.values()):
             words = Message.tr(words.pattern, **words.values | {"photos": _counted(len(photos))})
             self._record(words, lambda side: apply(partial(restore, side)), 0, 1)
 
     def _identify(self, rows: Iterable[int]) -> dict[bytes, int]:
         found, unread = self._photos.identify(rows)
         if unread:
-            introduce(self._catalogue, self._cache, unread)
+            self._introduce(unread)
         return found
+
+    def _introduce(self, photos: Iterable[Trace]) -> None:
+        """Before an answer for files that no scan may have seen, find whose heirs they are."""
+        traces = []
+        for each in photos:
+            seen = self._cache.traits(each.digest)
+            traces.append(each._replace(fingerprint=seen.fingerprint) if seen else each)
+        alike = self._catalogue.known(half for each in traces for half in halves(each.fingerprint))
+        known = {each.digest for each in alike}
+        self.inherit(Lineage(alike).heirs(each for each in traces if each.digest not in known))
+        self._catalogue.introduce(traces)
 
 
 def _counted(photos: int) -> Message:

@@ -1,19 +1,17 @@
 """Answering for files by their paths, without analysing anything."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from photosorter.library.identity.fingerprints import fingerprint, halves
-from photosorter.library.identity.lineage import Lineage
+from photosorter.errors import PhotoSorterError
+from photosorter.library.identity.fingerprints import fingerprint
 from photosorter.message import Message
 from photosorter.photos import kinds
 from photosorter.photos.finding import pairs
 from photosorter.photos.finding.walk import Skipped, find_photos
 from photosorter.photos.read import Unreadable, digest, failure, read
-from photosorter.store.cache import Cache
-from photosorter.store.catalogue import Catalogue
 from photosorter.store.records import Trace
 
 
@@ -34,7 +32,8 @@ def identify(
         # A RAW file, or an original beside its edit, is answered through the file that is shown.
         folder, name = os.path.split(path)
         other = os.path.join(folder, stand_ins(folder).get(name, name))
-        files.append(path if other == path or pairs.taken_apart(path, other) else other)
+        apart = other == path or pairs.taken_apart(path, other) or not _is_photo(other)
+        files.append(path if apart else other)
     photos = {}
     for done, path in enumerate(files):
         progress(done, len(files))
@@ -51,36 +50,31 @@ def trace_of(path: str) -> Trace:
     return Trace(digest(data), path, fingerprint(data))
 
 
-def introduce(catalogue: Catalogue, cache: Cache, photos: Iterable[Trace]) -> None:
-    """Before an answer for files that no scan may have seen, find whose heirs they are."""
-    traces = [
-        each._replace(fingerprint=seen.fingerprint) if (seen := cache.traits(each.digest)) else each
-        for each in photos
-    ]
-    alike = catalogue.known(half for each in traces for half in halves(each.fingerprint))
-    known = {each.digest for each in alike}
-    Lineage(catalogue, alike).pass_on(each for each in traces if each.digest not in known)
-    catalogue.introduce(traces)
-
-
-def decode_untraceable(catalogue: Catalogue, cache: Cache, photos: Iterable[Trace]) -> None:
-    """Fingerprint the formats that take a decoder. Slow, so for marks that must not be lost."""
-    for each in photos:
-        if not (halves(each.fingerprint) or cache.traits(each.digest)):
-            from photosorter.library.analysis.reading import ReadPhoto
-            from photosorter.photos import traits
-
-            with suppress(Unreadable):
-                photo = ReadPhoto(each.path)
-                found = fingerprint(photo.data, traits.fingerprint(photo.picture()))
-                if digest(photo.data) == each.digest:
-                    catalogue.keep_traces([each._replace(fingerprint=found)])
+def originals_of(photos: Mapping[bytes, str]) -> dict[str, bytes]:
+    """The RAW files and originals that these photos stand for, each with its photo's digest."""
+    digest_of = {path: digest for digest, path in photos.items()}
+    found = {}
+    for folder in set(map(os.path.dirname, digest_of)):
+        with suppress(OSError):
+            for names in _stand_ins(folder).items():
+                original, shown = (os.path.join(folder, name) for name in names)
+                if shown in digest_of and not pairs.taken_apart(original, shown):
+                    found[original] = digest_of[shown]
+    return found
 
 
 def _stand_ins(folder: str) -> dict[str, str]:
     endings = tuple(f".{extension}" for extension in kinds.PICTURES | kinds.RAWS)
     names = [name for name in os.listdir(folder) if name.lower().endswith(endings)]
     return pairs.stand_ins(names, lambda *_: True)
+
+
+def _is_photo(path: str) -> bool:
+    try:
+        _check(path)
+    except PhotoSorterError:
+        return False
+    return True
 
 
 def _check(path: str) -> None:

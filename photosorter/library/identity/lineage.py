@@ -3,11 +3,12 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from photosorter.library.identity.fingerprints import halves, was_decoded
 from photosorter.photos.read import Unreadable, digest_file
-from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Known, Marks, Trace
+from photosorter.store.cache import Cache
+from photosorter.store.records import Known, Trace
 
 
 def digest_at(path: str) -> bytes | None:
@@ -15,6 +16,36 @@ def digest_at(path: str) -> bytes | None:
         return digest_file(path)
     except Unreadable:
         return None
+
+
+def remembered_digest(cache: Cache, path: str) -> bytes | None:
+    """For files that scans do not read, such as a RAW beside its JPEG: hashed once a version."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    name = f"digest {path!a} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    if stored := cache.state(name):
+        return stored[0]
+    if found := digest_at(path):
+        cache.save_state(name, found)
+    return found
+
+
+@dataclass
+class Inheritance:
+    """What follows from changes to files, for `Editor.inherit` to save."""
+
+    heirs: list[tuple[bytes, int]] = field(default_factory=list)
+    """Further digests of these photos."""
+    private: dict[bytes, tuple[str, int]] = field(default_factory=dict)
+    """Photos of their own that show a private one: each path, and when that one was marked."""
+    strangers: list[Trace] = field(default_factory=list)
+    """Other pictures in a private one's place. The next scan could no longer tell them from it."""
+    parted: dict[bytes, str] = field(default_factory=dict)
+    """Versions of one photo that now exist side by side, and so become photos of their own."""
+    originals: dict[bytes, str] = field(default_factory=dict)
+    """Where the private files are that others stand for."""
 
 
 class Lineage:
@@ -26,13 +57,12 @@ class Lineage:
 
     def __init__(
         self,
-        catalogue: Catalogue,
         known: Sequence[Known],
         stand_ins: Mapping[str, str] | None = None,
         previous: Mapping[str, bytes] | None = None,
         same_shot: Callable[[bytes, bytes], bool | None] = lambda earlier, later: None,
     ) -> None:
-        self._catalogue, self._previous, self._same_shot = catalogue, previous or {}, same_shot
+        self._previous, self._same_shot = previous or {}, same_shot
         self._known = {each.digest: each for each in known}
         self._settled = {each.digest for each in known if was_decoded(each.fingerprint)}
         self._alike: dict[bytes, list[Known]] = defaultdict(list)
@@ -48,38 +78,32 @@ class Lineage:
             if os.path.basename(original) in names:
                 self._originals[shown].append(original)
 
-    def pass_on(self, files: Iterable[Trace]) -> bool:
-        """Whether any of these files inherited."""
-        heirs, private, strangers = [], {}, []
+    def heirs(self, files: Iterable[Trace]) -> Inheritance:
+        found = Inheritance()
         for file in files if self._known else ():
             digest, path, fingerprint = file
-            if digest in self._settled:
+            if digest in self._settled and path not in self._originals:
                 continue
-            alike = [each for half in halves(fingerprint) for each in self._alike.get(half, ())]
-            own = self._known.get(digest)
-            replaced = _others(own, self._was_at(path))
+            own, alike, replaced = self._known.get(digest), [], []
+            if digest not in self._settled:
+                alike = [each for half in halves(fingerprint) for each in self._alike.get(half, ())]
+                replaced = _others(own, self._was_at(path))
             if not (alike or replaced or path in self._originals):
                 continue
             self._settled.add(digest)
-            originals = _others(own, (self._held_by(each) for each in self._originals[path]))
+            originals = _others(own, map(self._held_by, self._originals.pop(path, ())))
             same = {each: self._same_shot(each.digest, digest) for each in replaced}
             alike = _others(own, alike) + [each for each in replaced if same[each]]
             if forebear := next(iter(originals), None) or self._rewritten(path, own, alike):
-                heirs.append((digest, forebear.photo))
+                found.heirs.append((digest, forebear.photo))
             # Even a copy that stays a photo of its own shows what must not be shared, and
             # so may any file in its place that is not known to be another picture.
             maybe = [each for each in replaced if same[each] is None]
-            if any(each.never_share for each in (*originals, *alike, *maybe)):
-                private[digest] = path
+            if said := [e.sharing_said for e in (*originals, *alike, *maybe) if e.never_share]:
+                found.private[digest] = path, max(said)
             elif any(each.never_share for each in replaced):
-                strangers.append(file)
-        if strangers:  # put on record, since the next scan will have nothing to compare them with
-            self._catalogue.keep_traces(strangers)
-        if heirs:
-            self._catalogue.pass_on(heirs)
-        if private:
-            self._catalogue.change(private, lambda _, marks: marks.after(Marks(never_share=True)))
-        return bool(heirs or private)
+                found.strangers.append(file)
+        return found
 
     def _was_at(self, path: str) -> list[Known]:
         """The photo that a changed file last held, or failing that, all that it ever did."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from photosorter.errors import PhotoSorterError
 from photosorter.library.analysis.analyser import Analyser
+from photosorter.library.answers.editor import Editor
 from photosorter.library.identity import settling
 from photosorter.library.identity.lineage import Lineage
 from photosorter.library.model.table import TRAITS, PhotoTable
@@ -47,6 +48,7 @@ class Scanner:
     analyser: Analyser
     guard: Guard
     pool: Pool
+    editor: Editor
     survey: Survey = field(default_factory=Survey)
     _recalled: set[str] = field(default_factory=set)
 
@@ -78,16 +80,16 @@ class Scanner:
         finished = self._note_finished()
         same_shot = partial(settling.same_shot, self.cache)
         known = self.catalogue.known()
-        lineage = Lineage(self.catalogue, known, listing.stand_ins, previous, same_shot)
+        lineage = Lineage(known, listing.stand_ins, previous, same_shot)
         done = table.analysed()
-        lineage.pass_on(table.traces(np.flatnonzero(done).tolist()))
+        self.editor.inherit(lineage.heirs(table.traces(np.flatnonzero(done).tolist())))
         self.reload_marks()
         before = len(finished)
         self._analyse(hopeful[~done[hopeful]].tolist(), finished, lineage, progress)
         new = len(finished) - before
-        settling.settle(table, self.catalogue, self.cache)
+        settling.settle(table, self.catalogue, self.cache, self.editor.inherit)
         self.reload_marks()
-        settling.cover_originals(table, self.catalogue, listing.stand_ins)
+        self.editor.protect(self._private_originals(listing))
         if previous:
             self.cache.forget_photos(previous.values())
             self._note_finished()
@@ -95,6 +97,12 @@ class Scanner:
         if table.readable().any() and examples.gather(progress):
             self._note_finished()
         return new
+
+    def _private_originals(self, listing: Listing) -> dict[str, bytes]:
+        table = self.table
+        rows = ((path, table.row_at(shown)) for path, shown in listing.stand_ins.items())
+        digests = ((path, table.digests[row]) for path, row in rows if row is not None)
+        return {path: d for path, d in digests if d and table.marks_of(d).never_share}
 
     def _walk(self, roots: Sequence[str], progress: Progress) -> Listing:
         whole, unreachable = Listing(), {}
@@ -191,7 +199,7 @@ class Scanner:
         same = table.identify(list(read), digests)
         table.describe(same, {n: [getattr(t, n) for _, t in read.values()] for n in TRAITS})
         # Before they count as analysed, so that no guess can export a photo marked never to share.
-        if lineage.pass_on(table.traces(list(read))):
+        if self.editor.inherit(lineage.heirs(table.traces(list(read)))):
             self.reload_marks()
         finished.update(digests)
         table.add_analysed(same)

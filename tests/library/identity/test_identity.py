@@ -221,6 +221,36 @@ def test_never_share_stays_when_the_edit_is_deleted(cat):
     assert private(cat.parent) == {"a.jpg"}
 
 
+@scanned_or_not
+@pytest.mark.parametrize("named", ["a.jpg", "a-edited.jpg"])
+def test_never_share_marks_an_original_and_its_edit_at_once(cat, tmp_path, scanned, named):
+    save(cat.with_name("a-edited.jpg"), seed=1)
+    label(cat.with_name(named), scanned, "--never-share")
+    (alone := tmp_path / "alone").mkdir()
+    cat.rename(alone / "b.jpg")
+    assert (private(alone), private(cat.parent)) == ({"b.jpg"}, {"a-edited.jpg"})
+
+
+def test_a_raw_file_keeps_never_share_whatever_became_of_its_jpeg(cat):
+    label(cat, True, "--never-share")
+    run("scan", retag(cat).parent)
+    raw = cat.with_suffix(".NEF")
+    for software in "Camera", "Editor":  # it turns up late, and then has its tags rewritten
+        draw("cat", 0).save(raw, "TIFF", software=software)
+        run("scan", cat.parent)
+    cat.unlink()
+    raw.rename(cat.with_name("b.tif"))
+    assert private(cat.parent) == {"b.tif"}
+
+
+def test_an_original_passes_its_marks_to_an_edit_that_was_known_before(cat):
+    edit = save(cat.with_name("b.jpg"), seed=1)
+    label(cat, True, "--never-share")
+    run("label", edit, "--album", "Cats")
+    edit.rename(cat.with_name("a-edited.jpg"))
+    assert private(cat.parent) == {"a-edited.jpg"}
+
+
 def test_a_raw_file_is_answered_through_its_jpeg(cat):
     draw("cat", 0).save(raw := cat.with_suffix(".NEF"), "TIFF")
     run("label", raw, "--album", "Cats")
