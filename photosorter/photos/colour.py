@@ -46,7 +46,9 @@ def to_srgb(pixels: Pixels, profile: Profile) -> Pixels:
         convert = (isinstance(profile, bytes) and _from_icc(profile, "CMYK")) or _from_plain_cmyk
     elif isinstance(profile, Space) and (named := _from_space(profile)):
         convert = named
-    elif isinstance(profile, bytes) and (described := _from_icc(profile, "RGB")):
+    elif isinstance(profile, bytes) and (
+        described := _from_grey(profile) if profile[16:20] == b"GRAY" else _from_icc(profile, "RGB")
+    ):
         convert = described
     else:
         return pixels
@@ -69,7 +71,10 @@ def _from_icc(profile: bytes, mode: str) -> _Conversion | None:
     """None where the profile is broken, is meant for other channels, or changes nothing."""
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+        # Optimised, a grey curve is a few straight pieces, which are far off in the shadows.
+        flags = ImageCms.Flags.NOOPTIMIZE if mode == "L" else ImageCms.Flags.NONE
+        srgb = ImageCms.createProfile("sRGB")
+        transform = ImageCms.buildTransform(source, srgb, mode, "RGB", flags=flags)
     except (OSError, ImageCms.PyCMSError):
         return None
 
@@ -81,6 +86,18 @@ def _from_icc(profile: bytes, mode: str) -> _Conversion | None:
         if np.abs(convert(cube).astype(int) - cube).max() <= 2:
             return None
     return convert
+
+
+@lru_cache(maxsize=16)
+def _from_grey(profile: bytes) -> _Conversion | None:
+    """A grey picture's three channels are equal, so one curve serves them all."""
+    if not (convert := _from_icc(profile, "L")):
+        return None
+    levels = np.arange(256, dtype=np.uint8)
+    curve = np.ascontiguousarray(convert(levels.reshape(1, 256, 1))[0, :, 1])
+    if np.abs(curve.astype(int) - levels).max() <= 2:
+        return None
+    return lambda pixels: cast(Pixels, cv2.LUT(pixels, curve))
 
 
 @lru_cache(maxsize=16)

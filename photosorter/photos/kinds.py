@@ -42,3 +42,12 @@ def format_of(data: bytes) -> str | None:
     """The picture format that a file starting with these bytes has, if it is one that we read."""
     match = _SIGNATURES.match(data)
     return match.lastgroup if match else None
+
+
+def extension_of(name: str) -> str:
+    _, dot, extension = name.rpartition(".")
+    return extension.lower() if dot else ""
+
+
+def is_raw(name: str) -> bool:
+    return extension_of(name) in RAWS

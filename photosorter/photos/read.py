@@ -51,7 +51,7 @@ def keep_away_from(database: Path) -> object:
 
 def read(path: str, first: int = -1) -> bytes:
     """A whole file, or only its `first` bytes."""
-    with _opened(path) as file:
+    with opened(path) as file:
         return file.read(first)
 
 
@@ -61,7 +61,7 @@ def digest(data: bytes) -> bytes:
 
 def digest_file(path: str) -> bytes:
     """The same as `digest(read(path))`, without holding the file in memory."""
-    with _opened(path) as file:
+    with opened(path) as file:
         return hashlib.file_digest(file, "sha256").digest()
 
 
@@ -71,7 +71,8 @@ def explain(error: OSError) -> Message:
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[FileIO]:
+def opened(path: str) -> Iterator[FileIO]:
+    """For reading parts of a file. Any failure inside becomes `Unreadable`."""
     try:
         status = os.stat(path)
         if status.st_ino and (status.st_dev, status.st_ino) in _guards:

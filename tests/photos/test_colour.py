@@ -1,4 +1,5 @@
 import io
+import struct
 
 import numpy as np
 import pytest
@@ -22,6 +23,15 @@ def test_an_embedded_profile_is_applied(kind):
 @pytest.mark.parametrize("profile", [SRGB, SRGB[:200], b"junk"], ids=["srgb", "cut", "junk"])
 def test_a_plain_or_broken_profile_changes_nothing(profile):
     assert difference(decode(saved(scene(), "PNG", icc_profile=profile), None).pixels, scene()) == 0
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
+def test_a_grey_profile_is_applied(kind):
+    gamma = b"curv" + struct.pack(">4xIH2x", 1, round(1.8 * 256))
+    header = SRGB[4:128].replace(b"RGB ", b"GRAY")
+    profile = struct.pack(">I124sI4sII", 160, header, 1, b"kTRC", 144, len(gamma)) + gamma
+    grey = saved(Image.new("L", (8, 8), 128), kind, icc_profile=profile)
+    assert np.abs(decode(grey, None).pixels - 146.0).max() <= 1
 
 
 def test_display_p3_by_name_matches_its_real_profile(shared_photos):

@@ -1,82 +1,157 @@
 """Files of one folder that are the same shot: RAW and JPEG, original and edit, still and clip."""
 
+import os
 import re
-import unicodedata
-from collections.abc import Callable, Iterable
-from itertools import product
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from itertools import permutations, product
 
-from photosorter.photos.kinds import RAWS
-from photosorter.photos.read import Unreadable, read
-
-# Google Takeout names an edit in the language of the account.
-_EDITED = (
-    "edited|bearbeitet|modifié|editado|ha editado|editat|modificato|bewerkt|edytowane|redigerad"
-    "|redigeret|redigert|muokattu|upraveno|upravené|szerkesztett|düzenlendi|изменено|измененный"
-    "|змінено|編集済み|수정됨|已修改|已編輯"
+from photosorter.photos.finding import headers
+from photosorter.photos.finding.edit_names import (
+    shot_of,
+    stem_of,
+    without_edit_mark,
+    without_original_mark,
 )
-_TAKEOUT_EDIT = re.compile(rf"(.+)-(?:{_EDITED})( ?\(\d+\))?")
-_APPLE_EDIT = re.compile(r"(img_)e(\d{4}.*)")
-# Pixel phones: PXL_1.RAW-01.MP.COVER.jpg beside PXL_1.RAW-02.ORIGINAL.dng.
-_PIXEL_RAW = re.compile(r"\.raw-\d\d\.(?:mp\.)?(?:cover|original)$")
-# An EXIF time's minutes and seconds, which a change of time zone leaves alone.
-_MOMENT = re.compile(rb":\d\d:\d\d \d\d:(\d\d:\d\d)\0")
-_TAGS_WITHIN = 32_768  # bytes from the start; reading more would slow every listing
+from photosorter.photos.kinds import PICTURES, RAWS, extension_of, is_raw
+
+# A RAW and a JPEG written this close together are a pair, and neither needs opening.
+_TOGETHER_NS = 4 * 10**9
+# A long exposure, or a slow card, puts the two files' times this many seconds apart at most.
+_DRIFT = 120
+_SMALL_COPY = re.compile(r"small|medium|large|thumb|preview|web|resize|scaled|mail|\d{3,}(px|x\d)")
+_SAME_SHAPE = 0.01
 
 
-def stand_ins(names: Iterable[str], related: Callable[[str, str], bool]) -> dict[str, str]:
-    """For each of a folder's photos that another one replaces, the name of that other.
+class _Hint(Enum):
+    """What two names suggest, the surest first."""
 
-    Names only suggest a pair, since cameras reuse them: `related` has the last word.
+    EDIT = auto()  # the second is named as an edit of the first
+    RAW = auto()  # the first is the second's RAW file
+    ALIKE = auto()  # the second has the first's name with anything added, or another extension
+
+
+class Shots:
+    """Which of one folder's photos stand for others.
+
+    Names only suggest a pair, since cameras reuse them: the files have the last word. `written`
+    gives a file's modification time in nanoseconds, or None for one that must not be opened.
     """
+
+    def __init__(
+        self, folder: str, names: Iterable[str], written: Callable[[str], int | None]
+    ) -> None:
+        self._folder, self._written = folder, written
+        self._hints: dict[str, dict[str, _Hint]] = {}
+        for hint, name, other in _hints(names):
+            if name not in self._hints.get(other, ()) or hint is _Hint.ALIKE:
+                self._hints.setdefault(name, {}).setdefault(other, hint)
+
+    @classmethod
+    def of_folder(cls, folder: str) -> "Shots":
+        """For asking about a few files, without a listing."""
+        names = [name for name in os.listdir(folder) if extension_of(name) in PICTURES | RAWS]
+
+        def written(name: str) -> int | None:
+            path = os.path.join(folder, name)
+            return os.stat(path).st_mtime_ns if os.path.isfile(path) else None
+
+        return cls(folder, sorted(name for name in names if name[0] != "."), written)
+
+    def stand_ins(self) -> dict[str, str]:
+        """For each photo that another one replaces, the name of that other."""
+        return {name: other for name in self._hints if (other := self.shown_for(name)) != name}
+
+    def shown_for(self, name: str) -> str:
+        chain = [name]
+        while True:  # an edit may have an edit
+            hints = sorted(self._hints.get(name, {}).items(), key=lambda each: each[1].value)
+            name = next((other for other, hint in hints if self._holds(hint, name, other)), "")
+            if not name:
+                return chain[-1]
+            if name in chain:
+                return min(chain[chain.index(name) :])
+            chain.append(name)
+
+    def _holds(self, hint: _Hint, name: str, other: str) -> bool:
+        first, second = self._written(name), self._written(other)
+        if first is None or second is None:
+            return hint is not _Hint.ALIKE
+        if hint is _Hint.RAW and abs(first - second) <= _TOGETHER_NS:
+            return True
+        paths = os.path.join(self._folder, name), os.path.join(self._folder, other)
+        if hint is not _Hint.ALIKE:
+            return headers.share_a_time(*paths) or not taken_apart(*paths)
+        if not (is_raw(name) or _is_cut_from(*paths)):
+            return False
+        time, its_time = map(headers.capture_time, paths)
+        return bool(time and its_time and abs((time - its_time).total_seconds()) < 1)
+
+
+def _hints(names: Iterable[str]) -> Iterator[tuple[_Hint, str, str]]:
+    """A hint, the file that would be hidden, and the one that would stand for it."""
     shots: dict[str, list[str]] = {}
     for name in names:
-        shots.setdefault(_shot(name), []).append(name)
-    suggested: list[tuple[str, str]] = []
-    for shot, files in shots.items():
-        if len(files) > 1:
-            developed = [name for name in files if not is_raw(name)]
-            suggested += product(filter(is_raw, files), developed)
-        if (original := _original_of(shot)) in shots:
-            suggested += product(shots[original], files)
-    replaced = {name: other for name, other in suggested if related(name, other)}
-    for name, other in replaced.items():
-        while other in replaced:  # an edit of an edit
-            other = replaced[other]
-        replaced[name] = other
-    return replaced
+        shots.setdefault(shot_of(name), []).append(name)
+    starts: list[str] = []  # the earlier shots that this one's name starts with
+    for shot in sorted(shots):
+        files = shots[shot]
+        for name, other in permutations(files, 2):
+            if not is_raw(other):
+                yield _Hint.RAW if is_raw(name) else _Hint.ALIKE, name, other
+        while starts and not shot.startswith(starts[-1]):
+            starts.pop()
+        developed = [name for name in files if not is_raw(name)]
+        if original := without_edit_mark(shot):
+            originals = shots.get(shot_of(f"{original}."), [])
+            yield from ((_Hint.EDIT, *pair) for pair in product(originals, files))
+        elif edit := without_original_mark(shot):
+            edits = [name for name in shots.get(edit, ()) if not is_raw(name)]
+            for name, other in product(files, edits):
+                yield _Hint.RAW if is_raw(name) else _Hint.EDIT, name, other
+        else:
+            for start in starts:
+                if not (shot[len(start)].isdigit() and start[-1].isdigit()):  # 1 and 12
+                    yield from ((_Hint.ALIKE, *pair) for pair in product(shots[start], developed))
+        starts.append(shot)
 
 
 def taken_apart(path: str, other: str) -> bool:
     """Whether the times in two files' tags show them to be different shots."""
-    try:
-        first, second = (set(_MOMENT.findall(read(each, _TAGS_WITHIN))) for each in (path, other))
-    except Unreadable:
+    first, second = map(headers.capture_time, (path, other))
+    if not (first and second):
         return False
-    return bool(first and second) and first.isdisjoint(second)
+    apart = abs((first - second).total_seconds())
+    # One of the two may have been moved to another time zone, or had its year put right.
+    if apart <= 27 * 3600:
+        return apart > _DRIFT and 5 < apart % 900 < 895
+    return round(apart) % 3600 != 0
+
+
+def _is_cut_from(path: str, other: str) -> bool:
+    """Whether the other's size is that of a crop, and not of a twin or a small copy."""
+    whole, part = headers.sides(path), headers.sides(other)
+    if not (whole and part) or part[0] * part[1] >= whole[0] * whole[1]:
+        return False
+    if abs(part[0] - part[1] * whole[0] / whole[1]) > 1 + _SAME_SHAPE * part[0]:
+        return True
+    added = stem_of(other).removeprefix(stem_of(path))
+    return 2 * part[1] > whole[1] and not _SMALL_COPY.search(added)
 
 
 def count_videos(videos: list[str], photos: Iterable[str]) -> int:
     """How many of a folder's videos are not just the moving part of one of its photos."""
-    shots = set(map(_shot, photos)) if videos else set()
-    return sum(not _is_clip(name, shots) for name in videos)
+    stems = set(map(stem_of, photos)) if videos else set()
+    return sum(not _is_clip(name, stems) for name in videos)
 
 
-def _is_clip(name: str, shots: set[str]) -> bool:
-    extension = name.rpartition(".")[2].lower()
+def _is_clip(name: str, stems: set[str]) -> bool:
+    extension = extension_of(name)
     if extension == "mp":  # PXL_1.MP beside PXL_1.MP.jpg
-        return name.lower() in shots
-    return extension in ("mov", "mp4") and _shot(name).removesuffix("_hevc") in shots
+        return name.lower() in stems
+    return extension in ("mov", "mp4") and stem_of(name).removesuffix("_hevc") in stems
 
 
-def _shot(name: str) -> str:
-    stem = (name.rpartition(".")[0] or name).lower()
-    return _PIXEL_RAW.sub("", stem) if ".raw-" in stem else unicodedata.normalize("NFC", stem)
-
-
-def _original_of(shot: str) -> str:
-    match = _APPLE_EDIT.fullmatch(shot) or ("-" in shot and _TAKEOUT_EDIT.fullmatch(shot))
-    return "".join(match.groups("")) if match else ""
-
-
-def is_raw(name: str) -> bool:
-    return name.rpartition(".")[2].lower() in RAWS
+def stand_ins(names: Iterable[str], _: object) -> dict[str, str]:
+    """By names alone."""
+    return Shots("", names, lambda _: None).stand_ins()

@@ -2,15 +2,19 @@
 
 import os
 import stat
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
 from photosorter.photos import kinds
-from photosorter.photos.finding import pairs
+from photosorter.photos.finding import pairs, sidecars
+from photosorter.photos.finding.sidecars import Sidecar, SidecarNames
+from photosorter.photos.kinds import extension_of
 from photosorter.photos.read import NOT_A_FILE, Unreadable, explain, read
 
 EXPORT_MARKER = ".photosorter-export"
@@ -36,6 +40,9 @@ _BUNDLES = (
 _BUNDLE = Message.tr(
     "another app's library, with previews and deleted photos; export from that app to sort them"
 )
+_NO_MEDIA = Message.tr(
+    "marked by a .nomedia file as holding no photos; open this folder itself to sort it"
+)
 _IN_CLOUD = Message.tr(
     "stored only in the cloud; download it, or keep its folder on this device, to include it"
 )
@@ -45,8 +52,6 @@ _WINDOWS_HIDDEN = 0x2
 _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _MAC_HIDDEN = 0x8000
 _MAC_IN_CLOUD = 0x40000000  # SF_DATALESS
-# A RAW and a JPEG written this close together are a pair, and neither needs opening.
-_TOGETHER_NS = 4 * 10**9
 _PHOTOS = kinds.PICTURES | kinds.RAWS
 
 
@@ -72,6 +77,7 @@ class Listing:
     # From an unlisted file (a RAW beside its JPEG, an original beside its edit) to the listed one.
     stand_ins: dict[str, str] = field(default_factory=dict)
     folders: list[str] = field(default_factory=list)  # those that were entered
+    sidecars: dict[str, tuple[Sidecar, ...]] = field(default_factory=dict)  # by the photo's path
 
 
 def find_photos(root: str, stop: Callable[[], bool] = lambda: False) -> Listing:
@@ -100,15 +106,13 @@ class _Walk:
         self._root = root
         self._above_root = os.path.join(os.path.realpath(root), "").startswith
         self._stop = stop
-        self._entered: set[object] = set()
+        self._entered: set[str] = set()
 
     def skip(self, path: str, reason: str) -> None:
         self.listing.skipped.append(Skipped(path, reason))
 
     def enter(self, folder: str) -> None:
-        status = os.stat(folder)
-        # Some network drives number every folder 0.
-        identity = (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(folder)
+        identity = os.path.realpath(folder)  # network drives repeat inode numbers
         if identity in self._entered:
             return
         self._entered.add(identity)
@@ -118,6 +122,9 @@ class _Walk:
             if folder == self._root or reason == _BUNDLE:
                 self.skip(folder, reason)
             return
+        if ".nomedia" in entries and folder != self._root:
+            self.skip(folder, _NO_MEDIA)
+            return
         self.listing.folders.append(folder)
         photos: dict[str, PhotoFile | Skipped] = {}
         videos: list[str] = []
@@ -126,16 +133,18 @@ class _Walk:
                 return
             self._sort_out(entries[name], photos, videos)
         self.listing.videos += pairs.count_videos(videos, photos)
-        self._add(photos)
+        replaced = pairs.Shots(folder, photos, partial(self._written, photos)).stand_ins()
+        self._add(photos, replaced)
+        self._add_sidecars(entries, photos, replaced)
 
     def _sort_out(
         self, entry: os.DirEntry[str], photos: dict[str, PhotoFile | Skipped], videos: list[str]
     ) -> None:
         name = entry.name
-        extension = _extension(name)
+        extension = extension_of(name)
         if name[0] == ".":
             # Before macOS 14, iCloud left `.name.icloud` in the place of a file.
-            if extension == "icloud" and _extension(real := name[1:-7]) in _PHOTOS:
+            if extension == "icloud" and extension_of(real := name[1:-7]) in _PHOTOS:
                 path = os.path.join(os.path.dirname(entry.path), real)
                 photos[real] = Skipped(path, _IN_CLOUD)
             return
@@ -153,7 +162,7 @@ class _Walk:
         except OSError as error:
             if entry.is_symlink():
                 self.skip(entry.path, Message.tr("a link to something that cannot be reached"))
-            elif extension in _PHOTOS:
+            elif extension in _PHOTOS or _is_folder(entry):
                 self.skip(entry.path, explain(error))
 
     def _queue(self, folder: os.DirEntry[str]) -> None:
@@ -166,8 +175,7 @@ class _Walk:
             # Links go last, so that a folder is known by its own name wherever it can be.
             self.waiting.append(folder.path)
 
-    def _add(self, photos: dict[str, PhotoFile | Skipped]) -> None:
-        replaced = pairs.stand_ins(photos, lambda a, b: self._related(photos[a], photos[b]))
+    def _add(self, photos: dict[str, PhotoFile | Skipped], replaced: dict[str, str]) -> None:
         for name, photo in photos.items():
             if name not in replaced:
                 if isinstance(photo, PhotoFile):
@@ -180,12 +188,32 @@ class _Walk:
                 reason = Message.tr("{edit} stands for it, and was skipped", edit=replaced[name])
                 self.skip(photo.path, reason)
 
-    def _related(self, photo: PhotoFile | Skipped, other: PhotoFile | Skipped) -> bool:
-        if isinstance(photo, Skipped) or isinstance(other, Skipped) or self._stop():
-            return True
-        if pairs.is_raw(photo.path) and abs(photo.mtime_ns - other.mtime_ns) <= _TOGETHER_NS:
-            return True
-        return not pairs.taken_apart(photo.path, other.path)
+    def _add_sidecars(
+        self,
+        entries: dict[str, os.DirEntry[str]],
+        photos: dict[str, PhotoFile | Skipped],
+        replaced: dict[str, str],
+    ) -> None:
+        names = [name for name in entries if extension_of(name) in sidecars.EXTENSIONS]
+        if not (names or replaced):
+            return
+        beside, hidden = SidecarNames(sorted(names)), defaultdict(list)
+        for name, shown in replaced.items():
+            hidden[shown].append(name)
+        for name, photo in photos.items():
+            if name in replaced or not isinstance(photo, PhotoFile):
+                continue
+            found = []
+            for other, role in beside.of(name, hidden.get(name, ())).items():
+                if not isinstance(photos.get(other), Skipped):
+                    with suppress(OSError):  # gone since the folder was listed
+                        found.append(Sidecar(*_facts(entries[other]), role))
+            if found:
+                self.listing.sidecars[photo.path] = tuple(found)
+
+    def _written(self, photos: dict[str, PhotoFile | Skipped], name: str) -> int | None:
+        photo = photos[name]
+        return photo.mtime_ns if isinstance(photo, PhotoFile) and not self._stop() else None
 
 
 def _closed_because(folder: str, entries: dict[str, os.DirEntry[str]]) -> str | None:
@@ -203,8 +231,21 @@ def _photo(entry: os.DirEntry[str], named_as_one: bool) -> PhotoFile | Skipped |
     if _is_marked(status, _WINDOWS_IN_CLOUD, _MAC_IN_CLOUD):
         return Skipped(entry.path, _IN_CLOUD) if named_as_one else None
     if named_as_one or (status.st_size and _starts_like_a_photo(entry.path)):
-        return PhotoFile(entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        return _facts(entry)
     return None
+
+
+def _facts(entry: os.DirEntry[str]) -> PhotoFile:
+    status = entry.stat()
+    return PhotoFile(entry.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    """By its parent's word, which stands even where the path is too long to be opened."""
+    try:
+        return entry.is_dir()
+    except OSError:
+        return not extension_of(entry.name)
 
 
 def _starts_like_a_photo(path: str) -> bool:
@@ -212,11 +253,6 @@ def _starts_like_a_photo(path: str) -> bool:
         return kinds.format_of(read(path, kinds.HEAD_BYTES)) is not None
     except Unreadable:
         return False
-
-
-def _extension(name: str) -> str:
-    _, dot, extension = name.rpartition(".")
-    return extension.lower() if dot else ""
 
 
 def _is_hidden(status: os.stat_result) -> bool:

@@ -3,6 +3,7 @@
 import io
 import warnings
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import simplejpeg
@@ -12,16 +13,17 @@ from photosorter.message import Message
 from photosorter.photos.colour import ADOBE_RGB
 from photosorter.photos.formats.limits import MAX_PIXELS, check_size
 from photosorter.photos.formats.source import Source
+from photosorter.photos.metadata.exif import image_tags
 from photosorter.photos.pixels import Pixels, Wanted, bands
 from photosorter.photos.read import Unreadable
-from photosorter.photos.tags import read_tags
 
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 # Pillow warns of odd tags, which are nothing that the owner could act on.
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 _END_OF_JPEG = b"\xff\xd9"
-_PNG_TAIL = 100_000  # an EXIF block is at most 64 kB
+_PNG_TAGS = (b"eXIf", b"iTXt", b"tEXt", b"zTXt")
+_MOST_CHUNKS = 1_000_000
 
 
 def open_image(data: bytes, kind: str) -> ImageFile.ImageFile:
@@ -33,18 +35,37 @@ def open_image(data: bytes, kind: str) -> ImageFile.ImageFile:
 
 def open_bitmap(data: bytes, kind: str, wanted: Wanted) -> Source:
     image = open_image(data, kind)
-    # A PNG's tags may follow its pixels. Its own `getexif` would decode those to reach them.
-    if kind == "PNG" and (at := data.rfind(b"eXIf", -_PNG_TAIL)) >= 0:
-        image.info.setdefault("exif", data[at + 4 :])
-    tags = read_tags(lambda: Image.Image.getexif(image))
+    if kind == "PNG":
+        image.info = _late_tags(data) | image.info
+    tags = image_tags(image)
+    turned = tags.orientation if kind == "TIFF" else 1  # Pillow turns a TIFF itself
     return Source(
         size=image.size,
         load=lambda: flatten(image, wanted),
         working_pixels=image.width * image.height,
-        orientation=1 if kind == "TIFF" else tags.orientation,  # Pillow turns a TIFF itself
+        orientation=1 if kind == "TIFF" else tags.orientation,
         profile=image.info.get("icc_profile"),
-        taken=tags.taken,
+        description=tags.description,
+        turned=turned,
     )
+
+
+def _late_tags(png: bytes) -> dict[Any, Any]:
+    """A PNG's tags may follow its pixels, which Pillow would decode to reach them."""
+    at, pixels_at, late = 8, 0, []
+    for _ in range(_MOST_CHUNKS):
+        kind, end = png[at + 4 : at + 8], at + 12 + int.from_bytes(png[at : at + 4])
+        if kind == b"IEND" or end > len(png):
+            break
+        if kind == b"IDAT":
+            pixels_at = pixels_at or at
+        elif pixels_at and kind in _PNG_TAGS:
+            late.append(png[at:end])
+        at = end
+    if late:
+        with suppress(OSError, ValueError):
+            return open_image(b"".join([png[:pixels_at], *late, b"\0\0\0\0IDAT"]), "PNG").info
+    return {}
 
 
 def open_jpeg(data: bytes, wanted: Wanted) -> Source:
@@ -52,7 +73,7 @@ def open_jpeg(data: bytes, wanted: Wanted) -> Source:
     # A failed copy often leaves a header and then zeros, which would decode to a false pattern.
     if image.fp and len(data.rstrip(b"\0")) <= image.fp.tell() < len(data):
         raise Unreadable(Message.tr("damaged: it holds only zeros where the picture should be"))
-    tags = read_tags(image.getexif)
+    tags = image_tags(image)
     # A progressive file's every coefficient is held, however small the result.
     scale = 1 if "progressive" in image.info else min(1, wanted.most / max(image.size))
     return Source(
@@ -61,7 +82,7 @@ def open_jpeg(data: bytes, wanted: Wanted) -> Source:
         working_pixels=int(image.width * image.height * scale**2),
         orientation=tags.orientation,
         profile=image.info.get("icc_profile") or (ADOBE_RGB if tags.adobe_rgb else None),
-        taken=tags.taken,
+        description=tags.description,
     )
 
 

@@ -9,12 +9,12 @@ import pillow_heif
 from PIL import AvifImagePlugin
 
 from photosorter.photos.colour import Space
-from photosorter.photos.formats import tiles
+from photosorter.photos.formats import boxes, tiles
 from photosorter.photos.formats.bitmaps import flatten, open_bitmap
 from photosorter.photos.formats.limits import check_size
 from photosorter.photos.formats.source import Source
+from photosorter.photos.metadata.exif import Tags, find_tags, parse_tags
 from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
-from photosorter.photos.tags import Tags, parse_tags
 
 pillow_heif.options.DECODE_THREADS = 0
 AvifImagePlugin.DEFAULT_MAX_THREADS = 1
@@ -22,14 +22,13 @@ AvifImagePlugin.DEFAULT_MAX_THREADS = 1
 # Neither library tells of these boxes. Each pattern is too long to occur by chance.
 _TURN_BOXES = (b"\0\0\0\x09irot", b"\0\0\0\x09imir")
 _COLOUR_BOX = re.compile(rb"\0\0\0\x13colrnclx\0(.)\0(.)", re.DOTALL)
-_EXIF_BLOCK = re.compile(rb"II\*\0\x08\0\0\0|MM\0\*\0\0\0\x08")
 
 
 def open_heic(data: bytes, wanted: Wanted, previews: bool) -> Source:
     header = pillow_heif.open_heif(data)
     size, info = header.size, header.info
     check_size(size, "HEIF")
-    tags = parse_tags(info["exif"] or b"")
+    tags = parse_tags(info["exif"] or b"", info.get("xmp"))
     profile = info.get("icc_profile")
     if not profile and (named := info.get("nclx_profile")):
         profile = Space(named["color_primaries"], named["transfer_characteristics"])
@@ -39,7 +38,8 @@ def open_heic(data: bytes, wanted: Wanted, previews: bool) -> Source:
         working_pixels=size[0] * size[1],
         orientation=_turn_left_to_exif(data, tags, size),
         profile=profile,
-        taken=tags.taken,
+        description=tags.description,
+        turned=boxes.orientation(boxes.main_properties(data)),
     )
     if previews and max(info["thumbnails"], default=0) >= wanted.least:
         # `draft` takes a preview only if its shape, crop, turn and colours are the picture's own.
@@ -51,9 +51,10 @@ def open_heic(data: bytes, wanted: Wanted, previews: bool) -> Source:
 
 def open_avif(data: bytes, wanted: Wanted) -> Source:
     source = open_bitmap(data, "AVIF", wanted)  # Pillow gives the container's turn, never EXIF's
-    if source.orientation == 1 and (block := _EXIF_BLOCK.search(data)):
-        tags = parse_tags(data[block.start() :])
-        source = replace(source, orientation=_turn_left_to_exif(data, tags, source.size))
+    source = replace(source, area=boxes.clean_aperture(boxes.main_properties(data), source.size))
+    if source.orientation == 1:
+        orientation = _turn_left_to_exif(data, find_tags(data), source.size)
+        source = replace(source, orientation=orientation)
     if not source.profile and (box := _COLOUR_BOX.search(data)):
         source = replace(source, profile=Space(ord(box[1]), ord(box[2])))
     return source

@@ -6,19 +6,25 @@ from dataclasses import replace
 import numpy as np
 import rawpy
 
+from photosorter.message import Message
+from photosorter.photos.cropping import Frame, Size, frame_of
+from photosorter.photos.formats import dng
 from photosorter.photos.formats.bitmaps import open_jpeg
 from photosorter.photos.formats.limits import check_size
 from photosorter.photos.formats.source import Source
+from photosorter.photos.framing import WHOLE, Box, Framings
+from photosorter.photos.metadata.description import merged
+from photosorter.photos.metadata.exif import find_tags
 from photosorter.photos.pixels import Pixels, Wanted
 from photosorter.photos.read import Unreadable, damaged
-from photosorter.photos.tags import parse_tags
 
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)  # EXIF's, by LibRaw's flip
 # A camera's JPEG leaves out the sensor's rim, so it matches in shape and size only this nearly.
 _RIM = 0.03
+_CUT_SHORT = Message.tr("cut short: the end of its picture is missing")
 
 
-def open_raw(data: bytes, wanted: Wanted) -> Source:
+def open_raw(data: bytes, wanted: Wanted, framings: Framings | None) -> Source:
     raw = rawpy.RawPy()
     try:
         raw.open_buffer(io.BytesIO(data))
@@ -27,24 +33,79 @@ def open_raw(data: bytes, wanted: Wanted) -> Source:
     size = width, height = raw.sizes.width, raw.sizes.height
     check_size(size, "RAW")
     halve = max(size) // 2 >= wanted.least
-    developed = Source(
+    preview, layout = _embedded_jpeg(raw, wanted), dng.layout(data, size)
+    description = find_tags(data).description
+    if preview:  # whose own crop, if it notes one, is the RAW file's
+        description = merged(description, replace(preview.description, framings=()))
+    sensor = Source(
         size=size,
-        load=lambda: _develop(raw, halve),
+        load=lambda: _develop(raw, halve, layout is not None and layout.end > len(data)),
         working_pixels=width * height * (1 if halve else 2),  # developing takes twice the room
         orientation=_ORIENTATIONS[raw.sizes.flip % 8],
         profile=None,
-        taken=parse_tags(data).taken,
+        description=replace(description, developed=False),
+        area=_beyond_the_rim(layout.area) if layout else WHOLE,
+        camera_crop=_beyond_the_rim(layout.user_crop if layout else _aspect_crop(raw, preview)),
     )
-    if not (embedded := _embedded_jpeg(raw, wanted)):
-        return developed
-    developed = replace(developed, taken=developed.taken or embedded.taken)
-    side = max(embedded.size)
-    same_shape = abs(embedded.size[0] * height / (embedded.size[1] * width) - 1) < _RIM
-    if side >= max(size) * (1 - _RIM) and (embedded.size[0] > embedded.size[1]) == (width > height):
-        size = embedded.size  # the whole photo as the camera made it, in whatever shape
-    elif not (same_shape and side >= wanted.least):
-        return developed
-    return replace(embedded, size=size, orientation=developed.orientation, taken=developed.taken)
+    if not preview:
+        return sensor
+    preview = replace(preview, orientation=sensor.orientation, description=sensor.description)
+    if framings is not None and (frame := frame_of(sensor, framings)).part:
+        return _cropped(sensor, preview, frame, wanted, rewritten=layout is not None)
+    if _is_full_size(preview, size) and (preview.size[0] > preview.size[1]) == (width > height):
+        return preview  # the whole photo as the camera made it, in whatever shape
+    if _same_shape(preview.size, size) and max(preview.size) >= wanted.least:
+        return replace(preview, size=size)
+    return replace(sensor, spare=preview)
+
+
+def _cropped(
+    sensor: Source, preview: Source, frame: Frame, wanted: Wanted, rewritten: bool
+) -> Source:
+    """Only its shape tells what a preview shows. Editors have `rewritten` a DNG's, or may have."""
+    assert frame.part
+    whole, part = (_same_shape(preview.size, size) for size in (sensor.size, frame.part.size))
+    large = max(preview.size) >= wanted.least
+    if part and not (whole and frame.edited):
+        shown = replace(preview, shows_crop=True)
+        # After an editor's crop it may show an earlier one, so it is the last resort.
+        if not frame.exact or (large and not whole and not frame.edited):
+            return replace(shown, size=frame.part.size) if large else shown
+        return replace(sensor, spare=shown)
+    if not whole:
+        return sensor
+    preview = replace(preview, area=sensor.area, camera_crop=sensor.camera_crop)
+    if not rewritten and (large or _is_full_size(preview, sensor.size)):
+        return replace(preview, size=sensor.size)
+    return replace(sensor, spare=preview)
+
+
+def _same_shape(size: Size, other: Size) -> bool:
+    return abs(size[0] * other[1] / (size[1] * other[0]) - 1) < _RIM
+
+
+def _is_full_size(preview: Source, size: Size) -> bool:
+    return max(preview.size) >= max(size) * (1 - _RIM)
+
+
+def _beyond_the_rim(box: Box) -> Box:
+    left, top, right, bottom = box
+    return box if min(right - left, bottom - top) < 1 - _RIM else WHOLE
+
+
+def _aspect_crop(raw: rawpy.RawPy, preview: Source | None) -> Box:
+    """A camera that is set to 16:9 or a square stores its whole sensor, and notes the frame."""
+    sizes = raw.sizes
+    size = width, height = sizes.crop_width, sizes.crop_height
+    left, top = sizes.crop_left_margin - sizes.left_margin, sizes.crop_top_margin - sizes.top_margin
+    if not (preview and 0 < width <= sizes.width - left and 0 < height <= sizes.height - top):
+        return WHOLE
+    if _same_shape(preview.size, (sizes.width, sizes.height)) or not _same_shape(
+        preview.size, size
+    ):
+        return WHOLE
+    across, down = sizes.width, sizes.height
+    return left / across, top / down, (left + width) / across, (top + height) / down
 
 
 def _embedded_jpeg(raw: rawpy.RawPy, wanted: Wanted) -> Source | None:
@@ -55,9 +116,17 @@ def _embedded_jpeg(raw: rawpy.RawPy, wanted: Wanted) -> Source | None:
         return None
 
 
-def _develop(raw: rawpy.RawPy, halve: bool) -> Pixels:
+def _develop(raw: rawpy.RawPy, halve: bool, cut_short: bool) -> Pixels:
     with raw:
-        pixels = raw.postprocess(
-            use_camera_wb=True, half_size=halve, user_flip=0, gamma=(2.4, 12.92)
-        )
+        try:
+            # LibRaw leaves zeros for what is missing. A real sensor's noise never does.
+            if cut_short or not raw.raw_image_visible[-2:].any():
+                raise Unreadable(_CUT_SHORT)
+            pixels = raw.postprocess(
+                use_camera_wb=True, half_size=halve, user_flip=0, gamma=(2.4, 12.92)
+            )
+        except rawpy.LibRawUnsufficientMemoryError as error:
+            raise MemoryError from error
+        except (rawpy.LibRawError, OSError) as error:
+            raise damaged("RAW") from error
     return pixels if pixels.shape[2] == 3 else np.repeat(pixels[..., :1], 3, axis=2)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 
 from photosorter.photos.colour import Profile
+from photosorter.photos.framing import WHOLE, Box
+from photosorter.photos.metadata.description import Description
 from photosorter.photos.pixels import Pixels
 
 
@@ -15,4 +16,17 @@ class Source:
     working_pixels: int  # how many `load` holds in memory
     orientation: int  # as in EXIF: the turn that is left to do after `load`
     profile: Profile
-    taken: datetime | None
+    description: Description
+    turned: int = 1  # the turn that `load` has done, in place of `orientation`
+    area: Box = WHOLE  # the part of the stored pixels that is the picture
+    camera_crop: Box = WHOLE  # of `area`; an editor's crop takes its place
+    shows_crop: bool = False  # a preview, whose pixels are cropped already
+    spare: "Source | None" = None  # for when `load` finds the pixels unreadable
+
+    @property
+    def stored_size(self) -> tuple[int, int]:
+        return self.size[::-1] if self.turned >= 5 else self.size
+
+    @property
+    def own_orientation(self) -> int:
+        return self.orientation if self.turned == 1 else self.turned

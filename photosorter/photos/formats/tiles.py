@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from photosorter.photos.formats.boxes import Fields, boxes, item_properties, meta_boxes, orientation
 from photosorter.photos.pixels import Pixels, Wanted
 
 # Or they print about every damaged frame.
@@ -20,10 +21,8 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
 
 _START_CODE = b"\0\0\0\1"
-_ORIENTATIONS = (1, 8, 3, 6)  # EXIF's, by quarter turns anticlockwise
 # A crop, a mirror, or a colour matrix that the frames themselves may not state.
 _NOT_PLAIN = {b"clap", b"imir", b"colrnclx"}
-_Properties = dict[bytes, bytes]
 
 
 @dataclass(frozen=True)
@@ -68,35 +67,11 @@ def play(grid: Grid, wanted: Wanted) -> Pixels | None:
     return whole[: max(1, height // step), : max(1, width // step)]
 
 
-class _Fields:
-    """Big-endian fields, one after another."""
-
-    def __init__(self, data: memoryview) -> None:
-        self.rest = data
-
-    def take(self, length: int) -> memoryview:
-        if not 0 <= length <= len(self.rest):
-            raise IndexError(length)
-        taken, self.rest = self.rest[:length], self.rest[length:]
-        return taken
-
-    def number(self, length: int) -> int:
-        return int.from_bytes(self.take(length))
-
-
-def _boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
-    fields = _Fields(data)
-    while fields.rest:
-        size, name = fields.number(4), bytes(fields.take(4))
-        length = fields.number(8) - 16 if size == 1 else size - 8 if size else len(fields.rest)
-        yield name, fields.take(length)
-
-
 def _parse(file: memoryview) -> Grid | None:
-    meta = next((dict(_boxes(body[4:])) for name, body in _boxes(file) if name == b"meta"), {})
+    meta = meta_boxes(file)
     primary = int.from_bytes(meta[b"pitm"][4:])
     tiles = _tiles_of(primary, meta[b"iref"])
-    properties = _properties(dict(_boxes(meta[b"iprp"])))
+    properties = item_properties(meta)
     whole, tile = properties[primary], properties[tiles[0]]
     size, tile_size = (struct.unpack(">4xII", each[b"ispe"]) for each in (whole, tile))
     if (
@@ -112,41 +87,24 @@ def _parse(file: memoryview) -> Grid | None:
     units = list(_parameter_sets(tile[b"hvcC"]))
     length_size = (tile[b"hvcC"][21] & 3) + 1
     for item in tiles:
-        fields = _Fields(file[extents[item]])
+        fields = Fields(file[extents[item]])
         while fields.rest:
             units.append(fields.take(fields.number(length_size)))
-    orientation = _ORIENTATIONS[whole.get(b"irot", b"\0")[0] & 3]
-    return Grid(size, tile_size, orientation, _START_CODE.join([b"", *units]))
+    return Grid(size, tile_size, orientation(whole), _START_CODE.join([b"", *units]))
 
 
 def _tiles_of(primary: int, iref: memoryview) -> list[int]:
     id_size = 4 if iref[0] else 2
-    for name, body in _boxes(iref[4:]):
-        fields = _Fields(body)
+    for name, body in boxes(iref[4:]):
+        fields = Fields(body)
         if name == b"dimg" and fields.number(id_size) == primary:
             return [fields.number(id_size) for _ in range(fields.number(2))]
     return []
 
 
-def _properties(iprp: dict[bytes, memoryview]) -> dict[int, _Properties]:
-    listed = [
-        (name + bytes(body[:4]) if name == b"colr" else name, bytes(body))
-        for name, body in _boxes(iprp[b"ipco"])
-    ]
-    fields = _Fields(iprp[b"ipma"])
-    id_size = 4 if fields.number(1) else 2
-    index_size, mask = (2, 0x7FFF) if fields.number(3) & 1 else (1, 0x7F)
-    found = {}
-    for _ in range(fields.number(4)):
-        item = fields.number(id_size)
-        indices = [fields.number(index_size) & mask for _ in range(fields.number(1))]
-        found[item] = dict(listed[index - 1] for index in indices if index)
-    return found
-
-
 def _extents(iloc: memoryview) -> dict[int, slice]:
     """Where in the file each item is, for those that are there in one piece."""
-    fields = _Fields(iloc)
+    fields = Fields(iloc)
     version = fields.take(4)[0]
     offset_size, length_size = divmod(fields.number(1), 16)
     base_size, index_size = divmod(fields.number(1), 16)
@@ -157,7 +115,7 @@ def _extents(iloc: memoryview) -> dict[int, slice]:
         elsewhere = fields.number(4 if version else 2)
         base, pieces = fields.number(base_size), fields.number(2)
         piece_size = (index_size if version else 0) + offset_size + length_size
-        piece = _Fields(fields.take(pieces * piece_size)[-offset_size - length_size :])
+        piece = Fields(fields.take(pieces * piece_size)[-offset_size - length_size :])
         if pieces == 1 and not elsewhere:
             start = base + piece.number(offset_size)
             found[item] = slice(start, start + piece.number(length_size))
@@ -165,7 +123,7 @@ def _extents(iloc: memoryview) -> dict[int, slice]:
 
 
 def _parameter_sets(hvcc: bytes) -> Iterator[memoryview]:
-    fields = _Fields(memoryview(hvcc)[22:])
+    fields = Fields(memoryview(hvcc)[22:])
     for _ in range(fields.number(1)):
         fields.take(1)
         for _ in range(fields.number(2)):

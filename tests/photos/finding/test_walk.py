@@ -121,32 +121,29 @@ def test_stopping_ends_the_walk(tmp_path):
     assert find_photos(str(tmp_path), lambda: True).photos == []
 
 
-@pytest.mark.parametrize(
-    ("kept", "replaced"),
-    [
-        ("DSC_1.jpg", ["DSC_1.NEF"]),
-        ("IMG_E1234.JPG", ["IMG_1234.HEIC", "IMG_1234.DNG"]),
-        ("a-edited.jpg", ["a.jpg"]),
-        ("a-bearbeitet(1).jpg", ["a(1).jpg"]),
-        ("a-modifie\u0301.jpg", ["a.jpg"]),
-        ("a-edited-edited.jpg", ["a.jpg", "a-edited.jpg"]),
-        ("PXL_1.RAW-01.MP.COVER.jpg", ["PXL_1.RAW-02.ORIGINAL.dng"]),
-    ],
-)
-def test_one_file_stands_for_a_shot(tmp_path, kept, replaced):
-    fill(tmp_path, kept, *replaced, taken="2024:05:06 07:08:09")
+def test_a_nomedia_folder_is_reported_and_can_be_opened_itself(tmp_path):
+    fill(tmp_path, "a.jpg", "Sent/.nomedia", "Sent/b.jpg", "Sent/deep/c.jpg")
+    assert found(tmp_path) == (["a.jpg"], ["Sent"])
+    assert found(tmp_path / "Sent") == (["b.jpg", "deep/c.jpg"], [])
+
+
+@posix_only
+def test_a_folder_past_the_path_limit_is_reported(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(os.pathconf(tmp_path, "PC_PATH_MAX") // 200 + 1):
+        os.mkdir("d" * 200)
+        os.chdir("d" * 200)
+    (skipped,) = find_photos(str(tmp_path)).skipped
+    assert "too long" in skipped.reason
+
+
+def test_folders_that_share_an_inode_number_are_all_entered(tmp_path, monkeypatch):
+    fill(tmp_path, "a/1.jpg", "b/2.jpg")
+    real = os.stat
+    monkeypatch.setattr(os, "stat", lambda *a, **k: os.stat_result((real(*a, **k)[0], 7, *[1] * 8)))
     listing = find_photos(str(tmp_path))
-    assert names(tmp_path, listing.photos) == [kept]
-    assert listing.stand_ins == {str(tmp_path / name): str(tmp_path / kept) for name in replaced}
-
-
-def test_like_names_alone_make_no_pair(tmp_path):
-    earlier = ["IMG_0001.CR2", "IMG_1234.HEIC", "a.jpg", "a.png", "raw/a.dng", "IMG_E7777.JPG"]
-    later = ["IMG_0001.JPG", "IMG_E1234.JPG"]
-    fill(tmp_path, *earlier, taken="2019:01:01 10:11:12")
-    fill(tmp_path, *later, taken="2024:05:06 07:08:09")
-    os.utime(tmp_path / "IMG_0001.CR2", (1e9, 1e9))
-    assert found(tmp_path) == (sorted(earlier + later), [])
+    monkeypatch.undo()
+    assert names(tmp_path, listing.photos) == ["a/1.jpg", "b/2.jpg"]
 
 
 def test_videos_are_counted_but_not_the_clips_of_live_photos(tmp_path):

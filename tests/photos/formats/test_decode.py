@@ -13,26 +13,17 @@ import pillow_heif
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image
 
 from photosorter.photos.decode import decode
 from photosorter.photos.formats import bitmaps, limits, tiles
 from photosorter.photos.formats.jpeg import from_jpeg, to_jpeg
 from photosorter.photos.pixels import Wanted
 from photosorter.photos.read import Unreadable
-from tests.photos.drawing import difference, exif, saved, scene
+from tests.photos.drawing import difference, exif, png_chunk, saved, scene, turned, xmp
 
 TAGGED = ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"]
 KINDS = [*TAGGED, "GIF", "BMP"]
-
-
-def turned(pixels, orientation):
-    file = io.BytesIO(saved(pixels, "PNG", exif=exif(orientation)))
-    return np.asarray(ImageOps.exif_transpose(Image.open(file)))
-
-
-def png_chunk(body):
-    return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
 
 @cache
@@ -69,9 +60,18 @@ def test_exif_turns_a_silent_container_unless_the_pixels_were_turned(kind, recor
     assert difference(decode(data, None).pixels, turned(scene(), turn)) < 5
 
 
-def test_png_tags_count_when_they_follow_the_pixels():
+@pytest.mark.parametrize(
+    "chunk",
+    [
+        b"eXIf" + exif(6)[6:],
+        b"iTXtXML:com.adobe.xmp\0\0\0\0\0" + xmp(tiff_Orientation=6),
+        b"zTXtRaw profile type exif\0\0" + zlib.compress(b"\nexif\n9\n" + exif(6).hex().encode()),
+    ],
+    ids=["exif", "xmp", "imagemagick"],
+)
+def test_png_tags_count_when_they_follow_the_pixels(chunk):
     data = saved(scene(), "PNG")
-    data = data[:-12] + png_chunk(b"eXIf" + exif(6)[6:]) + data[-12:]
+    data = data[:-12] + png_chunk(chunk) + png_chunk(b"tEXtNote\0" + b"x" * 200_000) + data[-12:]
     assert difference(decode(data, None).pixels, turned(scene(), 6)) == 0
 
 
@@ -150,20 +150,27 @@ def test_too_many_pixels_are_refused_from_the_header_alone(side):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
-def test_running_out_of_memory_is_a_passing_failure():
+@pytest.mark.parametrize("kind", ["JPEG", "progressive", "WEBP"])
+def test_running_out_of_memory_is_a_passing_failure(kind):
     code = """if True:
         import resource, sys, psutil
         from photosorter.photos.decode import Unreadable, decode
         cap = psutil.Process().memory_info().vms + 100 * 2**20
         resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
         try:
-            decode(sys.stdin.buffer.read(), None)
+            decode(sys.stdin.buffer.read(), int(sys.argv[1]))
         except Unreadable as failure:
             print(failure.passing)
     """
-    data = bytearray(sample("JPEG"))
-    struct.pack_into(">HH", data, data.index(b"\xff\xc0") + 5, 15_000, 15_000)
-    run = subprocess.run([sys.executable, "-c", code], input=data, capture_output=True)
+    if kind == "WEBP":
+        data = bytearray(saved(scene(), "WEBP"))
+        struct.pack_into("<HH", data, data.index(b"\x9d\x01\x2a") + 3, 10_000, 10_000)
+    else:
+        data = bytearray(saved(scene(), "JPEG", progressive=kind == "progressive"))
+        frame = data.index(b"\xff\xc0" if kind == "JPEG" else b"\xff\xc2")
+        struct.pack_into(">HH", data, frame + 5, 15_000, 15_000)
+    side = "0" if kind == "JPEG" else "384"
+    run = subprocess.run([sys.executable, "-c", code, side], input=data, capture_output=True)
     assert run.stdout == b"True\n"
 
 
