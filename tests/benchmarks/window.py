@@ -5,17 +5,18 @@ import os
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QPixmap, QPixmapCache
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from photosorter.learn.subject.strokes import Stroke
 from photosorter.library.model.views import Kind, View
 from photosorter.library.runtime.progress import Stage
+from photosorter.ui.pages.periods import whole_year
 from photosorter.ui.shell.app import prepare
 from tests.benchmarks.bench import peak_memory
 from tests.ui.driver import LEFT, PLAIN, Driver
@@ -73,10 +74,8 @@ def stall(name):
 
 
 def screen_is_full(grid):
-    side = grid.gridSize().width()
-    count = grid.viewport().width() // side * -(-grid.viewport().height() // side)
-    rows = grid.rows[:count].tolist()
-    return rows and all(QPixmapCache.find(f"{row}-False", QPixmap()) for row in rows)
+    seen = grid.in_sight()
+    return seen and all(grid.picture(int(grid.rows[p]), grid.tile(p)) for p in seen)
 
 
 def start(owner):
@@ -144,6 +143,29 @@ def step_through(page, name, key):
     figures[f"next photo in {name}, worst, ms"] = max(times)
 
 
+def filter_and_jump(owner):
+    """From the click until the new tiles are painted, and for a jump until their pictures are."""
+    grid, filters, scrubber = owner.grid, owner.browser.filters, owner.browser.scrubber
+    contents = owner.window.workspace.contents
+    root = contents.folders[0]
+    changes = [partial(filters.set_period, whole_year(year)) for year in contents.years[:3]]
+    changes += [filters.clear, partial(filters.set_folder, (*root.children, root)[0].path)]
+    changes += [filters.toggle_favourites, filters.clear]
+    times = []
+    for change in changes:
+        spend(0.3)
+        times.append(timed(change, lambda: grid.belongs is not None, grid.viewport()))
+    figures["a filter, worst, ms"] = max(times)
+    times = []
+    for share in (0.9, 0.2, 0.6, 0.4, 0.8):
+        spend(0.3)
+        point = QPoint(scrubber.width() - 6, round(share * scrubber.height()))
+        jump = partial(QTest.mouseClick, scrubber, LEFT, PLAIN, point)
+        times.append(timed(jump, lambda: screen_is_full(grid), grid.viewport()))
+    figures["a jump in the timeline, worst, ms"] = max(times)
+    grid.scrollToTop()
+
+
 def library(owner, folder, more, out):
     owner.application.settings.setValue("stack", True)
     owner.open(folder, settle=False)
@@ -171,6 +193,8 @@ def library(owner, folder, more, out):
     with stall("changing view"):
         for view in (View(Kind.ALBUM, 1), View(Kind.NO_ALBUM), View(Kind.ALL)):
             timed(lambda view=view: workspace.go(view), lambda: len(grid.rows))
+    with stall("filtering and jumping"):
+        filter_and_jump(owner)
     workspace.toggle_large()
     step_through(owner.viewer, "the large view", Qt.Key.Key_Right)
     owner.viewer.mark_button.click()

@@ -5,10 +5,10 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMessageBox
 
 from photosorter.ui.shell.app import Application
 from photosorter.ui.widgets import badges
@@ -149,11 +149,32 @@ class Driver:
         self.settle()
 
     def type_name(self, name):
-        dialog = self.dialog(QInputDialog)
-        dialog.setTextValue(name)
+        dialog = self.dialog(QDialog)
+        dialog.findChild(QLineEdit).setText(name)
         dialog.accept()
         self.activate()
         self.settle()
+
+    def pick(self, menu, *texts):
+        """Open a menu, and choose an entry through its submenus."""
+        for text in texts:
+            menu.aboutToShow.emit()
+            named = {each.text().split("\t")[0].replace("&", ""): each for each in menu.actions()}
+            opened, menu = menu, named[text].menu()
+        assert named[text].isEnabled()
+        named[text].trigger()
+        opened.close()
+        self.settle()
+
+    def folder_item(self, path):
+        tree = self.sidebar.folders
+        return next(e for e in tree.every_item() if tree.folder_of(e).path == str(path))
+
+    def folder_menu(self, path, text):
+        tree = self.sidebar.folders
+        line = tree.visualItemRect(self.folder_item(path))
+        QTest.mouseClick(tree.viewport(), LEFT, PLAIN, QPoint(line.right() - 9, line.center().y()))
+        self.pick(wait(QApplication.activePopupWidget), text)
 
     def drop(self, dragged, widget, point):
         how = (Qt.DropAction.CopyAction, dragged, LEFT, PLAIN)

@@ -6,15 +6,15 @@ from photosorter.learn.vectors import Floats, Rows, Vectors, chunks, sample, uni
 
 # The sample bounds the time; a kind of photo needs a few members in it to be found.
 SAMPLE = 1500
-# More would no longer be seen at a glance.
-MOST_GROUPS = 20
+# The clearest cut is looked for among this many, from the fewest groups that will do.
+CUTS = 19
 
 
-def groups(vectors: Vectors) -> list[Rows]:
+def groups(vectors: Vectors, at_least: int = 2) -> list[Rows]:
     """Every photo in exactly one group, the largest group first, each most typical first."""
     if len(vectors) < 3:
         return [np.arange(len(vectors))] if len(vectors) else []
-    centres = _centres(sample(vectors, SAMPLE))
+    centres = _centres(sample(vectors, SAMPLE), at_least)
     likeness = np.concatenate([unit(part) @ centres.T for part in chunks(vectors)])
     order = np.argsort(-likeness.max(axis=1), kind="stable")
     chosen = likeness.argmax(axis=1)[order]
@@ -22,7 +22,7 @@ def groups(vectors: Vectors) -> list[Rows]:
     return sorted(found, key=len, reverse=True)
 
 
-def _centres(rows: Floats) -> Floats:
+def _centres(rows: Floats, at_least: int) -> Floats:
     """Cut Ward's tree of the photos where its branches stand most clearly apart."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
@@ -30,7 +30,8 @@ def _centres(rows: Floats) -> Floats:
     distances = np.maximum(1 - rows @ rows.T, 0)
     np.fill_diagonal(distances, 0)
     tree = linkage(np.sqrt(squareform(distances, checks=False)), "ward")
-    counts = range(2, min(MOST_GROUPS, len(rows) // 2 + 1) + 1)
+    most = len(rows) // 2 + 1
+    counts = range(min(at_least, most), most + 1)[:CUTS]
     cuts = [fcluster(tree, count, "maxclust") for count in counts]
     members = [(cut[:, None] == np.unique(cut)).astype(np.float32) for cut in cuts]
     return unit(max(members, key=lambda cut: _silhouette(distances, cut)).T @ rows)

@@ -58,12 +58,12 @@ class Likeness:
         shown_as = self._table.shown_as()[rows]
         return [int(each) for each in np.where(shown_as >= 0, shown_as, rows)]
 
-    def groups(self) -> list[Rows]:
+    def groups(self, at_least: int = 2) -> list[Rows]:
         """The kinds of photo that are shown, each with its most typical first."""
         loaded = self._learner.loaded(hurry=True)
         shown_as = self._table.shown_as()[loaded.rows]
         here = shown_as >= 0
-        return [shown_as[here][group] for group in groups.groups(loaded.wholes[here])]
+        return [shown_as[here][group] for group in groups.groups(loaded.wholes[here], at_least)]
 
     def find_bursts(self) -> bool:
         """Takes seconds in a large library. Returns whether there is news of any burst."""

@@ -23,6 +23,8 @@ class Kind(Enum):
     NEVER_SHARE = auto()
     SLIPS = auto()
     SIMILAR = auto()
+    GROUP = auto()
+    NEW = auto()
     REVIEW = auto()
     GROUPS = auto()
     SKIPPED = auto()
@@ -60,10 +62,10 @@ def _before_narrowing(view: View, sorting: Sorting) -> Mask:
             return sorting.shown & sorting.never_share
         case Kind.REVIEW:
             return sorting.shown & sorting.unsure
-        case Kind.SLIPS | Kind.SIMILAR:
+        case Kind.SLIPS | Kind.SIMILAR | Kind.GROUP | Kind.NEW:
             listed = np.zeros_like(sorting.shown)
             listed[[row for row in view.rows if row < len(listed)]] = True
-            return listed
+            return listed if view.kind is Kind.SLIPS else listed & sorting.shown
     return sorting.shown
 
 

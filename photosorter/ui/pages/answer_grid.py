@@ -1,10 +1,10 @@
 """The grid that takes answers: chips on the photo under the pointer, and dragging."""
 
-from functools import partial
+from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QApplication, QListView
+from PySide6.QtWidgets import QApplication, QListView, QToolTip
 
 from photosorter.learn.albums.answers import Answer
 from photosorter.library.model.table import Mask
@@ -13,24 +13,52 @@ from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.widgets import badges
 from photosorter.ui.widgets.badges import Badge, Look
-from photosorter.ui.widgets.controls import number
+from photosorter.ui.widgets.controls import number, tip
 from photosorter.ui.widgets.grid import PhotoGrid
 
-CHIP_HEIGHT = 26
+CHIP_HEIGHT, INSET = 24, 5
+# Chips cover at most this share of a photo's height, and so do badges, beyond their first line.
+MOST_COVERED = 1 / 3
+RESTED_MS = 5000
 MORE = "…"
 
 
-def _lines(rects: list[QRectF]) -> int:
-    return len({rect.top() for rect in rects})
+def _inside(tile: QRectF) -> QRectF:
+    return tile.adjusted(INSET, INSET, -INSET, -INSET)
+
+
+def _heart(tile: QRectF) -> QRectF:
+    frame, side = _inside(tile), badges.HEIGHT
+    return QRectF(frame.right() - side, frame.top(), side, side)
+
+
+def _fit(chips: list[Badge], frame: QRectF) -> tuple[list[Badge], list[QRectF]]:
+    """None becomes a sign first, then names are cut, give way to keys, and at last to a menu."""
+    most_lines = max(1, frame.height() * MOST_COVERED // CHIP_HEIGHT)
+    *albums, none = chips
+    shortened = [replace(c, brief=f"{c.text[:7]}…") if len(c.text) > 9 else c for c in albums]
+    keyed = [replace(chip, brief=str(key)) for key, chip in enumerate(albums[:9], 1)]
+    none, more = replace(none, brief="", glyph="none"), Badge(MORE, Look.BUTTON)
+    ways = [(chips, 1.0), ([*albums, none], 1.0), (chips, most_lines)]
+    ways += [([*some, none], most_lines) for some in (shortened, keyed) if len(some) == len(albums)]
+    ways += [([*keyed[:count], more, none], most_lines) for count in range(len(keyed), -1, -1)]
+    for way, lines in ways:
+        rects = badges.flow(way, frame, signs=False)
+        if len({rect.top() for rect in rects}) <= lines:
+            return way, rects
+    return [], []
 
 
 class AnswerGrid(PhotoGrid):
     opened = Signal(int)
     unstacked = Signal(int)
     pointer_left = Signal()
+    """Or has lain still for so long that nobody is aiming it."""
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, side: int) -> None:
-        super().__init__(session, thumbnails, name, side)
+    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, height: int) -> None:
+        super().__init__(session, thumbnails, name, height)
+        self.album: int | None = None
+        """The album that all of the photos are in, so that none needs to say so."""
         self.belongs: Mask | None = None
         """Photos that have left the view stay in their places, faded."""
         self.stacks: dict[int, list[int]] = {}
@@ -40,8 +68,18 @@ class AnswerGrid(PhotoGrid):
         self._pointer: QPoint | None = None
         self._pressed: QPoint | None = None
         self._last_chip: Badge | None = None
+        self._on_control = False
+        self._aiming = QTimer(self, singleShot=True, interval=RESTED_MS)
+        self._aiming.timeout.connect(self.pointer_left)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def pointed_at(self) -> bool:
+        """Whether a click may be on its way, so that no photo must move."""
+        if QApplication.mouseButtons() or QApplication.activePopupWidget():
+            return True
+        point = self._pointer
+        return point is not None and (self._aiming.isActive() or self._is_control(point))
 
     def with_stacks(self, rows: list[int]) -> list[int]:
         under = self.stacks.keys() & rows if self.stacks else ()
@@ -52,24 +90,15 @@ class AnswerGrid(PhotoGrid):
         row, sorting = int(self.rows[place]), self.session.sorting
         if self.session.table.problem(row):
             return []
-        frame = self.tile(place).adjusted(6, 6, -6, -6)
+        frame = _inside(self.tile(place))
         answers = sorting.answers[row]
-        albums = [
+        chips = [
             Badge(album.name, Look.ANSWER if answer == Answer.YES else Look.BUTTON, album.id)
             for album, answer in zip(sorting.albums, answers, strict=True)
         ]
-        refused = bool(albums) and (answers == Answer.NO).all()
-        chips = [*albums, Badge(self.tr("None"), Look.ANSWER if refused else Look.BUTTON)]
-        most_lines = max(2, (frame.height() / 2 + badges.GAP) // (CHIP_HEIGHT + badges.GAP))
-        rects = badges.flow(chips, frame, signs=False)
-        # Long names are shortened first, and then albums make way for a menu.
-        cramped = partial(badges.flow, signs=False, widest=(frame.width() - badges.GAP) / 2)
-        if _lines(rects) > most_lines:
-            rects = cramped(chips, frame)
-        while _lines(rects) > most_lines and albums:
-            albums.pop()
-            chips = [*albums, Badge(MORE, Look.BUTTON), chips[-1]]
-            rects = cramped(chips, frame)
+        refused = bool(chips) and (answers == Answer.NO).all()
+        chips.append(Badge(self.tr("None"), Look.ANSWER if refused else Look.BUTTON))
+        chips, rects = _fit(chips, frame)
         placed = []
         for chip, rect in zip(chips, rects, strict=True):
             line = [other for other in rects if other.top() == rect.top()]
@@ -85,25 +114,47 @@ class AnswerGrid(PhotoGrid):
         painter.setOpacity(0.3 if left else 1)
         self.paint_photo(painter, row, rect)
         painter.setOpacity(1)
-        shown = badges.badges_of(self.session, row)
-        if row in self.stacks:
-            shown.insert(0, self._stack_badge(row))
-        badges.draw_all(painter, shown, rect.adjusted(6, 6, -6, -6))
-        if self._pointer is not None and rect.contains(self._pointer):
-            for chip, place in self.chips(self.indexAt(self._pointer).row()):
+        pointer = self._pointer if self._pointer and rect.contains(self._pointer) else None
+        frame, liked = _inside(rect), bool(self.session.sorting.favourite[row])
+        if liked or pointer:
+            badges.draw_heart(painter, _heart(rect), full=liked)
+            frame.setRight(_heart(rect).left() - badges.GAP)
+        frame.setHeight(max(frame.height() * MOST_COVERED, badges.HEIGHT))
+        badges.draw_all(painter, self.badges(row), frame)
+        if pointer:
+            for chip, place in self.chips(self.indexAt(pointer).row()):
                 badges.draw(painter, chip, place, signs=False)
-                if place.contains(self._pointer):
+                if place.contains(pointer):
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                     painter.setPen(QPen(QColor("#1f2023"), 1.5))
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(place, 6, 6)
+
+    def badges(self, row: int) -> list[Badge]:
+        """Without what goes without saying: the open album's name, and the album around another."""
+        every, inside = badges.badges_of(self.session, row), self.session.sorting.inside
+        sure = {each.album for each in every if each.look is not Look.UNSURE}
+        around = {inside.get(album) for album in (*sure, self.album) if album} - {None, self.album}
+        shown = [self._stack_badge(row)] if row in self.stacks else []
+        for badge in every:
+            if badge.album is None or badge.album not in (self.album, *around):
+                shown.append(badge)
+            elif badge.album == self.album and badge.look is not Look.GUESS:
+                shown.append(replace(badge, brief="?" if badge.look is Look.UNSURE else ""))
+        return shown
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, plain = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
         self._last_chip = chip = self._chip_at(point) if plain else None
         self._pressed, row = None, self.row_at(point)
+        self._on_control = plain and self._is_control(point)
+        self._aiming.start()
         if row is not None and chip:
             self.setFocus()
             self._answer(row, chip, point)
+        elif row is not None and self._on_control:
+            rows, liked = self._meant(row, point), bool(self.session.sorting.favourite[row])
+            self.session.edit(lambda editor: editor.favourite(rows, not liked))
         elif plain and row is not None and self._on_stack_badge(row, point):
             self.unstacked.emit(row)
         elif plain and not event.modifiers() and self._is_selected(point):
@@ -130,7 +181,7 @@ class AnswerGrid(PhotoGrid):
         if pressed is not None and not event.modifiers():
             if (row := self.row_at(pressed)) is not None:
                 self.go_to(row)
-        elif not self._last_chip:
+        elif not self._on_control:
             super().mouseReleaseEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -138,7 +189,9 @@ class AnswerGrid(PhotoGrid):
         chip, row = self._chip_at(point), self.row_at(point)
         if chip and not (self._last_chip and chip.text == self._last_chip.text):
             self.mousePressEvent(event)
-        elif not chip and row is not None and event.button() == Qt.MouseButton.LeftButton:
+        elif chip or self._on_heart(point):
+            return
+        elif row is not None and event.button() == Qt.MouseButton.LeftButton:
             self.opened.emit(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -147,15 +200,14 @@ class AnswerGrid(PhotoGrid):
         else:
             super().keyPressEvent(event)
 
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.viewport().update()  # the chips stay with the pointer, so the pixels cannot be reused
-
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self._point_at(None)
             self.pointer_left.emit()
         if isinstance(event, QHelpEvent):  # from lower on a photo, a tool tip would hide its chips
-            tile = self.tile(self.indexAt(event.pos()).row())
+            tile, chip = self.tile(self.indexAt(event.pos()).row()), self._chip_at(event.pos())
+            if chip and chip.brief is not None:
+                QToolTip.showText(event.globalPos(), tip(chip.text), self)
             if event.pos().y() > tile.top() + tile.height() / 4:
                 return True
         return super().viewportEvent(event)
@@ -165,7 +217,8 @@ class AnswerGrid(PhotoGrid):
             if each is not None:
                 self.viewport().update(self.visualRect(self.indexAt(each)))
         self._pointer = point
-        on_chip = point is not None and self._chip_at(point)
+        (self._aiming.stop if point is None else self._aiming.start)()
+        on_chip = point is not None and self._is_control(point)
         shape = Qt.CursorShape.PointingHandCursor if on_chip else Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(shape)
 
@@ -177,18 +230,29 @@ class AnswerGrid(PhotoGrid):
         chips = self.chips(index.row()) if index.isValid() else []
         return next((chip for chip, rect in chips if rect.contains(point)), None)
 
+    def _is_control(self, point: QPoint) -> bool:
+        return bool(self._chip_at(point)) or self._on_heart(point)
+
+    def _on_heart(self, point: QPoint) -> bool:
+        index = self.indexAt(point)
+        return index.isValid() and _heart(self.tile(index.row())).contains(point)
+
+    def _meant(self, row: int, point: QPoint) -> list[int]:
+        """A control on a selected photo is for the whole selection."""
+        return self.selected().tolist() if self._is_selected(point) else [row]
+
     def _stack_badge(self, row: int) -> Badge:
         return Badge(number(len(self.stacks[row]) + 1), Look.NOTE, glyph="stack")
 
     def _on_stack_badge(self, row: int, point: QPoint) -> bool:
-        frame = self.tile(self.indexAt(point).row()).adjusted(6, 6, -6, -6)
+        frame = _inside(self.tile(self.indexAt(point).row()))
         return row in self.stacks and badges.flow([self._stack_badge(row)], frame)[0].contains(
             point
         )
 
     def _answer(self, row: int, chip: Badge, point: QPoint) -> None:
         album, was_on = chip.album, chip.look is Look.ANSWER
-        rows = self.with_stacks(self.selected().tolist() if self._is_selected(point) else [row])
+        rows = self.with_stacks(self._meant(row, point))
         if album is not None and self.exclusive and not was_on:
             self.session.edit(lambda editor: editor.choose(rows, album))
         elif album is not None:

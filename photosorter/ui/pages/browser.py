@@ -1,16 +1,22 @@
 """The page of thumbnails: one view's photos, which never move while the owner works on them."""
 
 import os
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, Signal
 
 from photosorter.library.model import views
+from photosorter.library.model.query import EVERYTHING, Query
 from photosorter.library.model.table import Rows
 from photosorter.library.model.views import Kind, Order, View
 from photosorter.ui.pages.answer_grid import AnswerGrid
+from photosorter.ui.pages.filter_bar import FilterBar
 from photosorter.ui.pages.hint import Hint
 from photosorter.ui.pages.page import Page
+from photosorter.ui.pages.timeline import Timeline, timeline
+from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.translation import readable
@@ -26,8 +32,9 @@ from photosorter.ui.widgets.controls import (
     slider,
     squeezable,
 )
+from photosorter.ui.widgets.scrubber import Scrubber
 
-SMALLEST, USUAL, LARGEST = 120, 190, 380
+SMALLEST, USUAL, LARGEST = 90, 165, 380
 MOST_SIMILAR = 200
 
 
@@ -36,16 +43,21 @@ class Browser(Page):
     why_toggled = Signal()
     exported = Signal()
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, settings: QSettings) -> None:
+    def __init__(
+        self, session: Session, thumbnails: Thumbnails, contents: Contents, settings: QSettings
+    ) -> None:
         super().__init__(session)
         self.view = View(Kind.ALL)
         self._settings, self._lane = settings, session.bridge.lane("arrange")
         self._like = ""
         self._rows: Rows | None = None
         """Every photo of the view, those under a stack too; None until it is arranged."""
+        self._timeline: Timeline | None = None
         side = int(str(settings.value("tile", USUAL)))
         self.grid = AnswerGrid(session, thumbnails, self.tr("Photos"), side)
-        self.hint = Hint(session)
+        self.scrubber = Scrubber(self.grid)
+        self.grid.setVerticalScrollBar(self.scrubber)
+        self.hint, self.filters = Hint(session), FilterBar(contents)
         self._title, self._count = squeezable(label(role="title")), squeezable(label(role="faint"))
         self._confirm = button(self.tr("Confirm"), self.confirmed.emit)
         self._refresh = button(self.tr("Refresh"), self.arrange, "quiet")
@@ -65,17 +77,22 @@ class Browser(Page):
         self.zoom.setSingleStep(30)
         header = row(
             *(self._title, 2, self._count, None, self._confirm, self._refresh),
-            *(self.order, 4, self.zoom, button(self.tr("Why?"), self.why_toggled.emit, "quiet")),
+            button(self.tr("Why?"), self.why_toggled.emit, "quiet"),
             button(self.tr("Export…"), self.exported.emit, "primary"),
         )
-        top = column(header, self.hint, margin=(4, 0, 16, 0), gap=10)
-        panel("page", column(top, self.grid, margin=(14, 14, 0, 0)), self)
+        size = label(self.tr("Size"), "faint")
+        tools = row(self.filters, None, self.order, 4, size, self.zoom)
+        top = column(header, tools, self.hint, margin=(3, 0, 16, 0))
+        panel("page", column(top, self.grid, margin=(15, 12, 0, 0), gap=4), self)
+        self.filters.changed.connect(self._show_again)
         self.setFocusProxy(self.grid)
         self.order.currentIndexChanged.connect(self._reorder)
         self.zoom.valueChanged.connect(self._resize)
         self.grid.selectionModel().selectionChanged.connect(self._selection_changed)
         self.grid.selectionModel().currentChanged.connect(self.moved)
         self.grid.unstacked.connect(self._unstack)
+        # Everything moves in a scroll anyway.
+        self.scrubber.scrolled.connect(self._reshape, Qt.ConnectionType.QueuedConnection)
         self.grid.pointer_left.connect(self._follow)
         session.changed.connect(self._follow)
         session.bursts_found.connect(self._stack_if_free)
@@ -89,18 +106,32 @@ class Browser(Page):
         self._settings.setValue("stack", stacking)
         self.arrange()
 
-    def zoom_by(self, step: int) -> None:
-        self.zoom.setValue(self.zoom.value() + step)
+    def zoom_by(self, steps: int) -> None:
+        self.zoom.setValue(self.zoom.value() + steps * self.zoom.singleStep())
 
     def targets(self) -> list[int]:
-        return self.grid.with_stacks(self.grid.selected().tolist())
+        return self.grid.with_stacks(self.seen())
+
+    def seen(self) -> list[int]:
+        return list(self.grid.selected().tolist())
+
+    def turn(self, quarters: int) -> None:
+        rows = self.targets()
+        self.session.edit(lambda editor: editor.turn(rows, quarters), lambda _: self.grid.reshape())
 
     def current(self) -> int | None:
         return self.grid.current()
 
+    def query(self) -> Query:
+        """What the page shows, for an export."""
+        albums = None if self.album is None else (self.album,)
+        return replace(self.view.query, albums=albums, rows=self.view.rows or None)
+
     def show_view(self, view: View) -> None:
-        self.view, self.album, self._rows = view, view.album, None
-        self.grid.belongs = None
+        """As far as the filter bar lets it through."""
+        self.view = replace(view, query=self.filters.query)
+        self.album = self.grid.album = view.album
+        self._rows = self.grid.belongs = None
         self.grid.show_rows(np.zeros(0, np.intp))
         self.arrange()
 
@@ -124,28 +155,19 @@ class Browser(Page):
     def arrange(self) -> None:
         """Put the view in order afresh."""
         session, view, order = self.session, self.view, self.order.currentData()
-        sorting = session.sorting
-        # A burst must not hide the doubtful shot that the owner came to check.
+        # A burst must not hide the doubtful shot that the owner came to check, or a favourite.
         stack = self.stacking and order is not Order.LEAST_SURE and not view.rows
-        stack &= view.kind is not Kind.NEVER_SHARE
-
-        def work() -> tuple[Rows, Rows, dict[int, list[int]]]:
-            rows = views.arrange(session.table, sorting, view, order)
-            tops = session.library.likeness.stack_tops(rows) if stack else rows
-            stacks: dict[int, list[int]] = {}
-            for top, shot in np.stack([tops, rows], axis=1)[tops != rows].tolist():
-                stacks.setdefault(top, []).append(shot)
-            return rows, rows[tops == rows], stacks
-
-        self._lane.latest(work, lambda found: self._arranged(*found))
+        stack &= view.kind is not Kind.NEVER_SHARE and not view.query.favourites
+        work = partial(timeline, session.library, session.sorting, view, order, stack=stack)
+        self._lane.latest(work, self._arranged)
         self._describe()
 
-    def _arranged(self, rows: Rows, tiles: Rows, stacks: dict[int, list[int]]) -> None:
+    def _arranged(self, made: Timeline) -> None:
         current = self.grid.current() if len(self.grid.selected()) else None
-        self._rows = rows
+        self._rows, self._timeline = made.rows, made
         self._refresh.hide()
-        self.grid.stacks = stacks
-        self.grid.show_rows(tiles)
+        self.grid.stacks = made.stacks
+        self.grid.show_rows(made.tiles, made.sections)
         if current is not None:
             self.grid.go_to(current)
         self._follow()
@@ -153,7 +175,7 @@ class Browser(Page):
     def _is_free(self) -> bool:
         """Whether the photos can move without the owner losing their place."""
         grid = self.grid
-        in_use = grid.underMouse() or grid.selectionModel().hasSelection() or grid.verticalOffset()
+        in_use = grid.pointed_at() or grid.selectionModel().hasSelection() or grid.verticalOffset()
         return self.isVisible() and not in_use
 
     def _stack_if_free(self) -> None:
@@ -162,37 +184,63 @@ class Browser(Page):
 
     def _unstack(self, top: int) -> None:
         after = int(np.flatnonzero(self.grid.rows == top)[0]) + 1
-        self.grid.show_rows(np.insert(self.grid.rows, after, self.grid.stacks.pop(top)))
+        self.grid.insert_rows(after, np.array(self.grid.stacks.pop(top)))
 
     def _follow(self) -> None:
         """Newcomers join at the end, and leavers fade, until the owner refreshes."""
         session = self.session
-        if self._rows is None or (self.album and not session.album(self.album)):
+        if self._rows is None or self._timeline is None:
+            return
+        if self.album and not session.album(self.album):
             return
         self.grid.belongs = belongs = views.members(session.table, session.sorting, self.view)
         rows = self._rows
         new = belongs.copy()
         new[rows] = False
-        files_changed = not session.sorting.shown[rows].all() or (
-            new.any() and (self.view.kind is Kind.ALL or not len(rows))
-        )
-        all_gone = not belongs[rows].any() and (self.view.kind is Kind.ALL or not len(rows))
-        if files_changed and (all_gone or self._is_free()):
+        whole = self.view.kind is Kind.ALL and not self.view.query.favourites
+        follows_files = whole or not len(rows)
+        gone = not (session.sorting.shown | belongs)[rows].all()
+        files_changed = gone or (new.any() and follows_files)
+        all_gone = follows_files and not belongs[rows].any()
+        redated = self._timeline.outdated(session.library)
+        # Dates come as photos are read. Following each would keep the whole page shuffling.
+        stale = files_changed or (redated and not session.scanning.analysing)
+        if (files_changed and all_gone) or (stale and self._is_free()):
             if not self._lane.pending:
                 self.arrange()
         elif new.any():
-            added = np.flatnonzero(new)
-            self._rows = np.concatenate([rows, added])
-            self.grid.append_rows(added)
-        if new.any() or not belongs[rows].all():
+            self._append(rows, np.flatnonzero(new))
+        if new.any() or redated or not belongs[rows].all():
             self._refresh.show()
+        if not self.grid.pointed_at():
+            self._reshape()
         self._describe()
+
+    def _reshape(self) -> None:
+        grid = self.grid
+        if self.session.scanning.analysing:  # so that what is in sight gets its shape first
+            self.session.table.hurry(grid.rows[grid.in_sight()].tolist())
+        if grid.misshapen():
+            grid.reshape()
+
+    def _append(self, rows: Rows, added: Rows) -> None:
+        grid, title = self.grid, None
+        if self._timeline and len(rows) == len(self._timeline.rows):
+            title = self.tr("Just added")
+        elif len(grid.rows) - 1 in grid.in_sight():
+            title = ""  # joining the last line would resize it
+        self._rows = np.concatenate([rows, added])
+        grid.insert_rows(len(grid.rows), added, title)
 
     def _describe(self) -> None:
         session, kind = self.session, self.view.kind
         album = session.album(self.album)
+        folder = readable(os.path.basename(self.view.query.folder or ""))
         title, nothing = {
-            Kind.ALL: (self.tr("All photos"), self.tr("There are no photos in this folder.")),
+            Kind.ALL: (
+                folder or self.tr("All photos"),
+                self.tr("There are no photos in this folder."),
+            ),
             Kind.ALBUM: (
                 album.name if album else "",
                 self.tr("Nothing here yet. In All photos, point at a photo and click this album."),
@@ -200,22 +248,27 @@ class Browser(Page):
             Kind.NO_ALBUM: (self.tr("No album"), self.tr("No photo is outside the albums.")),
             Kind.NEVER_SHARE: (self.tr("Never share"), self.tr("No photo is held back.")),
             Kind.SLIPS: (self.tr("Possible slips"), self.tr("No answer looks like a slip.")),
+            Kind.GROUP: (self.tr("Photos that look alike"), self.tr("These photos are gone.")),
+            Kind.NEW: (self.tr("New since last time"), self.tr("No photo is new.")),
             Kind.SIMILAR: (
                 self.tr("Like {name}").format(name=self._like),
                 self.tr("No other photo looks like this one."),
             ),
         }[kind]
-        count = photos(session.tally.views.get(self.view, len(self.grid.rows)))
-        if album and (unsure := session.tally.unsure[album.id]):
-            count = self.tr("{photos}, {count} unsure").format(photos=count, count=number(unsure))
-        if selected := len(self.grid.selected()):
-            count = self.tr("{count} selected").format(count=number(selected))
+        if self.view.query == Query(favourites=True) and kind is Kind.ALL:
+            nothing = self.tr(
+                "No favourites yet. Point at a photo and click its heart, or press H."
+            )
+        elif self.view.query != EVERYTHING:
+            nothing = self.tr("No photo here matches the filters.")
+        selected = len(self.grid.selected())
         if self._lane.pending or not session.scanning.walked:
             nothing = self.tr("Looking for photos…")
         elif kind is Kind.ALL and session.scanning.problem:
             nothing = session.scanning.problem
         self._title.setText(title)
-        self._count.setText(count)
+        chosen = self.tr("{count} selected").format(count=number(selected))
+        self._count.setText(chosen if selected else self._counted())
         self._confirm.setVisible(bool(album and selected))
         self.order.setEnabled(kind is not Kind.SIMILAR)
         self.hint.show_for(self.view)
@@ -223,14 +276,34 @@ class Browser(Page):
             self.grid.placeholder = nothing
             self.grid.viewport().update()
 
+    def _counted(self) -> str:
+        session, belongs = self.session, self.grid.belongs
+        if belongs is None:
+            return ""
+        count, unsure = int(belongs.sum()), 0
+        if (album := self.album) and session.album(album):
+            unsure = int((belongs & ~session.sorting.members(album)[: len(belongs)]).sum())
+        text, whole = photos(count - unsure), session.tally.views.get(View(self.view.kind, album))
+        if whole and self.view.query != EVERYTHING:
+            text = self.tr("{count} of {photos}")
+            text = text.format(count=number(count - unsure), photos=photos(whole))
+        if unsure:
+            text = self.tr("{photos}, {count} unsure").format(photos=text, count=number(unsure))
+        return text
+
+    def _show_again(self) -> None:
+        if self.view.kind is Kind.SIMILAR and not self.view.rows and self._lane.pending:
+            return  # the search will show its photos through the filters as they are then
+        self.show_view(self.view)
+
     def _selection_changed(self) -> None:
         self._describe()
         self.moved.emit()
 
     def _reorder(self, index: int) -> None:
         self._settings.setValue("order", index)
-        self.show_view(self.view)
+        self._show_again()
 
     def _resize(self, side: int) -> None:
         self._settings.setValue("tile", side)
-        self.grid.set_side(side)
+        self.grid.set_line_height(side)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
@@ -25,41 +25,56 @@ from photosorter.ui.widgets.controls import (
 )
 from photosorter.ui.widgets.grid import Strip
 
-TYPICAL, AS_BUTTONS = 6, 3
+TYPICAL, AS_BUTTONS, HEIGHT = 8, 3, 130
+# A group is offered for about this many photos, up to a screenful or so; more can be asked for.
+PHOTOS_EACH, AT_FIRST, MOST = 25, 12, 60
 
 
 class Groups(Page):
-    named = Signal(object)
-    """The `View` of the album that a group became."""
+    opened = Signal(object)
+    """The `View` of a group, or of the album that it became."""
 
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__(session)
         self._thumbnails, self._lane = thumbnails, session.bridge.lane("groups")
         self._cards, self._grouped = column(gap=12), 0
         self.status = squeezable(label(role="faint"))
+        self._count = 0
+        self._shown_for: object = None
+        self._more = button(self.tr("More groups"), lambda: self._find(2 * self._count))
         scroll = QScrollArea(widgetResizable=True)
         scroll.setAccessibleName(self.tr("Groups"))
         scroll.setWidget(panel("sheet", column(self._cards, None, margin=(0, 0, 8, 14))))
-        header = row(label(self.tr("Groups"), "title"), 6, self.status, None)
+        header = row(label(self.tr("Groups"), "title"), 6, self.status, None, self._more, 8)
         panel("page", column(header, scroll, margin=(18, 16, 4, 0), gap=12), self)
         session.learned.connect(self._find_if_grown)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
+        """Back from a group, the list is as it was left, unless the photos or albums changed."""
+        if not event.spontaneous() and self._shown_for != self._basis():
             self._find()
+
+    def _basis(self) -> object:
+        sorting = self.session.sorting
+        return sorting.albums, (sorting.shown & sorting.judged).tobytes()
 
     def _find_if_grown(self) -> None:
         grown = self.session.sorting.judged.sum() > 2 * self._grouped
         if grown and self.isVisible() and not self._lane.pending and not self.underMouse():
             self._find()
 
-    def _find(self) -> None:
+    def _find(self, at_least: int = 2) -> None:
+        usual = min(int(self.session.sorting.judged.sum()) // PHOTOS_EACH, AT_FIRST)
+        find = partial(self.session.library.likeness.groups, min(max(at_least, usual), MOST))
+        self._shown_for = self._basis()
+        self._more.setEnabled(False)
         self.status.setText(self.tr("Finding photos that look alike…"))
-        self._lane.latest(self.session.library.likeness.groups, self._show)
+        self._lane.latest(find, self._show)
 
     def _show(self, groups: list[Rows]) -> None:
         known = len(self.session.sorting.shown)
-        self._grouped = sum(map(len, groups))
+        self._grouped, self._count = sum(map(len, groups)), len(groups)
+        self._more.setEnabled(len(groups) < min(MOST, self._grouped // TYPICAL))
         self.status.setText(
             self.tr("Choose an album for a group, and the photos shown become its examples.")
             if groups
@@ -71,8 +86,16 @@ class Groups(Page):
 
     def _card(self, rows: Rows) -> QWidget:
         session, typical = self.session, rows[:TYPICAL]
-        strip = Strip(session, self._thumbnails, self.tr("Typical photos"), TYPICAL)
+        strip = Strip(session, self._thumbnails, self.tr("Typical photos"), HEIGHT)
         strip.show_rows(typical)
+
+        def open_group() -> None:
+            self.opened.emit(View(Kind.GROUP, rows=tuple(rows.tolist())))
+
+        strip.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        strip.clicked.connect(open_group)
+        strip.activated.connect(open_group)
+        see_all = button(self.tr("See all"), open_group, "quiet")
         name = partial(self._name, typical.tolist())
         buttons = [button(a.name[:24], partial(name, a.name)) for a in session.albums[:AS_BUTTONS]]
         if others := session.albums[AS_BUTTONS:]:
@@ -81,12 +104,12 @@ class Groups(Page):
             for album in others:
                 menu.addAction(literal(album.name), partial(name, album.name))
         ask = partial(ask_name, self, self.tr("New album"), "", name)
-        header = row(4, label(photos(len(rows)), "heading"), None, *buttons)
+        header = row(4, label(photos(len(rows)), "heading"), see_all, None, *buttons)
         header.addWidget(button(self.tr("New album…"), ask, glyph="plus"))
         return panel("card", column(header, strip, margin=10, gap=6))
 
     def _name(self, rows: list[int], name: str) -> None:
         self.session.edit(
             lambda editor: editor.add_album(name, rows),
-            lambda album: self.named.emit(View(Kind.ALBUM, album.id)),
+            lambda album: self.opened.emit(View(Kind.ALBUM, album.id)),
         )

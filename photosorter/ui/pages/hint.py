@@ -18,8 +18,8 @@ class Hint(QWidget):
         self._session = session
         self.text = squeezable(label())
         self._button = button(self.tr("Review"), self.review.emit)
-        panel("hint", row(self.text, None, self._button, margin=(12, 4, 5, 4)), self)
-        self.setFixedHeight(40)  # so that the photos below never shift
+        panel("hint", row(self.text, None, self._button, margin=(12, 3, 3, 3)), self)
+        self.setFixedHeight(36)  # so that the photos below never shift
 
     def show_for(self, view: View) -> None:
         text, to_review = self._next_step(view)

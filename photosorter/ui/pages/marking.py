@@ -22,17 +22,11 @@ from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.widgets import badges
 from photosorter.ui.widgets.badges import Badge, Look
-from photosorter.ui.widgets.canvas import Canvas
+from photosorter.ui.widgets.canvas import ARROWS, Canvas
 
 RADIUS = 0.015
 # How far an arrow key moves the brush, as a share of the picture's long side: its own width.
 KEY_STEP = 2 * RADIUS
-ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 SUBJECT, BACKGROUND = QColor(60, 225, 170, 190), QColor(255, 90, 90, 190)
 
 
@@ -70,10 +64,16 @@ class MarkingCanvas(Canvas):
     def mark(self, album: int | None) -> None:
         self._lift()
         self.album, self.show_badges, self._brush = album, album is None, None
-        self.setCursor(Qt.CursorShape.CrossCursor if album else Qt.CursorShape.ArrowCursor)
+        self.show_cursor()
         policy = Qt.ContextMenuPolicy
         self.setContextMenuPolicy(policy.PreventContextMenu if album else policy.CustomContextMenu)
         self.follow()
+
+    def show_cursor(self) -> None:
+        if self.album is None:
+            super().show_cursor()
+        else:
+            self.setCursor(Qt.CursorShape.CrossCursor)
 
     def show_row(self, row: int | None, coming: Iterable[int] = ()) -> None:
         self._lift()
@@ -93,7 +93,8 @@ class MarkingCanvas(Canvas):
             self._masks.cancel()
             return
         library, sorting = session.library, session.sorting
-        self.strokes = library.editor.strokes(album).get(session.table.digests[row] or b"", [])
+        saved = library.editor.strokes(album).get(session.table.digests[row] or b"", [])
+        self.strokes = [stroke.turned(session.table.marks(row).turn) for stroke in saved]
 
         def find() -> tuple[NDArray[np.float32] | None, Box | None]:
             finder = library.subjects.finder(sorting, [album])
@@ -139,18 +140,25 @@ class MarkingCanvas(Canvas):
                 painter.drawEllipse(_point_in(frame, *self._brush), radius, radius)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.album is not None and self.frame().contains(event.position()):
+        if self.album is None:
+            super().mousePressEvent(event)
+        elif self.frame().contains(event.position()):
             left = event.button() == Qt.MouseButton.LeftButton
             self._subject_stroke, self._brush = self.brushing_subject == left, None
             self._points.append(_shares_of(self.frame(), event.position()))
             self.update()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        (super().mouseDoubleClickEvent if self.album is None else self.mousePressEvent)(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
         if self._points:
             self._points.append(_shares_of(self.frame(), event.position()))
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
         self._lift()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -182,7 +190,8 @@ class MarkingCanvas(Canvas):
         row, album = self.row, self.album
         if row is not None and album is not None:
             self.strokes = [*self.strokes, stroke] if stroke else []
-            self.session.edit(lambda editor: editor.add_stroke(album, row, stroke))
+            as_in_file = stroke and stroke.turned(-self.session.table.marks(row).turn)
+            self.session.edit(lambda editor: editor.add_stroke(album, row, as_in_file))
 
     def _lift(self) -> None:
         """End the stroke that is being made, if there is one."""

@@ -20,9 +20,25 @@ class Page(QWidget):
         """The photos that answers apply to."""
         return []
 
+    def seen(self) -> list[int]:
+        """The targets, without the shots that are stacked under them."""
+        return self.targets()
+
     def current(self) -> int | None:
         """The one photo that is being looked at."""
         return next(iter(self.targets()), None)
+
+    def zoom_by(self, steps: int) -> None:
+        """Make the photos larger or smaller."""
+
+    def toggle_favourite(self) -> None:
+        rows = self.seen()
+        liked = bool(self.session.sorting.favourite[rows].all())
+        self.session.edit(lambda editor: editor.favourite(rows, not liked))
+
+    def turn(self, quarters: int) -> None:
+        rows = self.targets()
+        self.session.edit(lambda editor: editor.turn(rows, quarters))
 
     def answer(self, album: int | None, also: bool = False) -> None:
         """Put the targets in an album, or in none."""

@@ -16,15 +16,19 @@ from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.translation import readable
+from photosorter.ui.widgets import dates, theme
+from photosorter.ui.widgets.canvas import WHEEL_NOTCH
 from photosorter.ui.widgets.controls import (
     button,
     column,
     combo,
+    data_size,
     label,
     number,
     panel,
     row,
     squeezable,
+    tip,
 )
 
 # While a subject is marked, the canvas takes the arrows for its brush.
@@ -42,6 +46,11 @@ class Viewer(Page):
         self._place = 0
         self.canvas, self.answers = MarkingCanvas(session, thumbnails), AnswerBar(session)
         self._name, self._count = squeezable(label(role="heading")), label(role="faint")
+        self.details = squeezable(label(role="faint"))
+        self.heart = button("", self.toggle_favourite, "quiet", name=self.tr("Favourite (H)"))
+        self.zoom = button(
+            "", self.canvas.toggle_zoom, "quiet", glyph="zoom", name=self.tr("Zoom (Z)")
+        )
         self.mark_button = button(self.tr("Mark subject"), self._toggle_marking, "quiet")
         self.mark_button.setCheckable(True)
         self.mark_button.setVisible(session.library.subjects.available)
@@ -73,20 +82,32 @@ class Viewer(Page):
                 (1, "next", self.tr("Next")),
             )
         )
-        header = row(
-            *(button(self.tr("Back"), self.closed.emit, glyph="back"), 6, self._name, None),
-            *(earlier, self._count, later, 12, self.mark_button),
-            button(self.tr("Why?"), self.why_toggled.emit, "quiet"),
+        turns = (
+            button("", partial(self.turn, quarters), "quiet", glyph=glyph, name=name)
+            for quarters, glyph, name in (
+                (-1, "turn-left", self.tr("Turn left (Shift+T)")),
+                (1, "turn-right", self.tr("Turn right (T)")),
+            )
         )
-        layout = column(header, self.canvas, self._bars, margin=14, gap=12)
+        header = row(
+            *(button(self.tr("Back"), self.closed.emit, glyph="back"), 12, self._name, None),
+            *(self.zoom, *turns, self.heart),
+            *(12, self.mark_button),
+            button(self.tr("Why?"), self.why_toggled.emit, "quiet"),
+            gap=2,
+        )
+        below = row(self.details, None, earlier, self._count, later, gap=4)
+        layout = column(header, self.canvas, below, self._bars, margin=(14, 12, 14, 12))
         layout.setStretch(1, 1)
         panel("page", layout, self)
         self.setFocusProxy(self.canvas)
         self.answers.pressed.connect(self._toggle)
-        session.changed.connect(self._show_answers)
+        session.changed.connect(self._describe)
+        self.canvas.zoomed.connect(self._show_zoom)
 
     def open(self, rows: Rows, at: int, album: int | None) -> None:
         self._rows, self.album = rows, album
+        self.canvas.zoom_to(1)
         self._place = int(np.flatnonzero(rows == at)[0])
         self.mark_button.setChecked(False)
         self._toggle_marking()
@@ -104,8 +125,11 @@ class Viewer(Page):
         self._name.setText(readable(os.path.basename(self.session.table.paths[shown])))
         count = self.tr("{place} of {count}")
         self._count.setText(count.format(place=number(place + 1), count=number(len(self._rows))))
-        self._show_answers()
+        self._describe()
         self.moved.emit()
+
+    def zoom_by(self, steps: int) -> None:
+        self.canvas.zoom_to(self.canvas.zoom * WHEEL_NOTCH ** (2 * steps))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -127,11 +151,30 @@ class Viewer(Page):
         else:
             self.session.edit(lambda editor: editor.clear(rows))
 
-    def _show_answers(self) -> None:
-        if self.canvas.row is not None:
-            answers, albums = self.session.sorting.answers[self.canvas.row], self.session.albums
-            chosen = [a.id for a, said in zip(albums, answers, strict=True) if said == Answer.YES]
-            self.answers.show_checked([None] if (answers == Answer.NO).all() else chosen)
+    def _describe(self) -> None:
+        session, table, shown = self.session, self.session.table, self.canvas.row
+        if shown is None:
+            return
+        answers, albums = session.sorting.answers[shown], session.albums
+        chosen = [a.id for a, said in zip(albums, answers, strict=True) if said == Answer.YES]
+        self.answers.show_checked([None] if (answers == Answer.NO).all() else chosen)
+        liked = session.sorting.favourite[shown]
+        self.heart.setIcon(theme.glyph_icon(*(("hearted", theme.HEART) if liked else ("heart",))))
+        (width, height), folder = table.size(shown), os.path.dirname(table.paths[shown])
+        within = session.library.relative(folder)
+        facts = (
+            dates.taken(table, shown),
+            f"{width} \N{MULTIPLICATION SIGN} {height}" if width else "",
+            data_size(table.file(shown).size),
+            readable(os.path.basename(folder) if within == "." else within),
+        )
+        self.details.setText("   ·   ".join(filter(None, facts)))
+        self.details.setToolTip(tip(readable(table.paths[shown])))
+
+    def _show_zoom(self) -> None:
+        canvas = self.canvas
+        zoomed = canvas.zoom > 1 and canvas.full_zoom()
+        self.zoom.setText(f"{canvas.zoom / canvas.full_zoom():.0%}" if zoomed else "")
 
     def _toggle_marking(self) -> None:
         session, shown = self.session, self.canvas.row

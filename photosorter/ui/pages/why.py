@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 
@@ -56,9 +55,8 @@ class Why(QWidget):
                 row(self.particular, None, self.reset),
             ),
         )
-        self.examples = AnswerGrid(session, thumbnails, self.tr("Nearest examples"), 135)
+        self.examples = AnswerGrid(session, thumbnails, self.tr("Nearest examples"), 125)
         self.examples.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.examples.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.examples.exclusive = True
         keys = NumberKeys(self)
         keys.pressed.connect(self._correct)

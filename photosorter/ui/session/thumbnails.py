@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPixmap, QPixmapCache
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPixmap, QPixmapCache
 
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable
@@ -72,6 +72,11 @@ def draw_filling(
         tile.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         tile.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
         tile.drawPixmap(target, pixmap, source)
+        # Or a white page, or a night sky, would have no edge.
+        tile.setRenderHint(QPainter.RenderHint.Antialiasing)
+        tile.setPen(QColor(128, 128, 128, 60))
+        tile.setBrush(Qt.BrushStyle.NoBrush)
+        tile.drawRoundedRect(target.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
     key, ratio = f"{pixmap.cacheKey()} {radius} {focus}", painter.device().devicePixelRatioF()
     painter.drawPixmap(rect.topLeft(), painted(key, rect.size(), ratio, paint))
@@ -96,13 +101,14 @@ class Thumbnails(QObject):
     def get(self, row: int, pixels: float) -> QPixmap | None:
         """The picture for about this many device pixels, or None while it loads."""
         small = pixels < SMALL
-        key, pixmap = f"{row}-{small}", QPixmap()
+        photo = f"{row}-{self._session.table.marks(row).turn}"
+        key, pixmap = f"{photo}-{small}", QPixmap()
         if QPixmapCache.find(key, pixmap):
             return pixmap
         if key not in self._loading and not self.failed(row) and len(self._loading) < IN_FLIGHT:
             self._loading.add(key)
             self._lane.run(partial(self._load, row, small), partial(self._store, key, row))
-        return pixmap if QPixmapCache.find(f"{row}-{not small}", pixmap) else None
+        return pixmap if QPixmapCache.find(f"{photo}-{not small}", pixmap) else None
 
     def failed(self, row: int) -> bool:
         return row in self._failed or self._session.table.problem(row) is not None

@@ -1,6 +1,7 @@
 """The running application: one window at a time, its theme, and what happens on an error."""
 
 import gc
+import json
 import logging
 import os
 import signal
@@ -52,6 +53,10 @@ class Application(QObject):
         app.setWindowIcon(theme.app_icon())
         app.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._apply_theme()
+
+    def start(self, folders: Sequence[str], features: str | None = None) -> None:
+        """Without folders, on those that were open when the window was last closed."""
+        self.open(folders or json.loads(str(self.settings.value("last", "[]"))), features)
 
     def open(self, folders: Sequence[str], features: str | None = None) -> None:
         try:
@@ -124,6 +129,9 @@ class Application(QObject):
         choices[self.tr("Quit")] = self.finished.emit
         detail = self.tr("It will be kept, set aside, next to {path}. Your photos are unharmed.")
         title = self.tr("The catalogue of your albums and answers is damaged.")
+        if damaged.missing:
+            title = self.tr("The catalogue of your albums and answers is missing.")
+            detail = self.tr("It was at {path}. If that is on a drive, plug it in and start again.")
         self._notice = message(None, title, detail.format(path=damaged.path), choices)
 
 
@@ -163,7 +171,7 @@ def run(folders: Sequence[str], features: str | None) -> NoReturn:
     sys.excepthook = lambda kind, error, trace: application.report(error)
     signal.signal(signal.SIGINT, lambda *_: app.exit())
     application.finished.connect(app.exit)
-    application.open(folders, features)
+    application.start(folders, features)
     app.exec()
     application.close(wait=False)
     # Every answer is on disk. A worker may be stuck on a drive that is gone: do not wait for it.

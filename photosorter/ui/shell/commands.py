@@ -1,5 +1,6 @@
 """What the owner can do to photos and albums, wherever the request came from."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,14 +12,15 @@ from PySide6.QtWidgets import QWidget
 
 from photosorter.learn.albums.answers import Verdict
 from photosorter.library.answers.editor import Editor
+from photosorter.library.model.query import Query, matching
 from photosorter.library.model.views import Kind, View
+from photosorter.message import Message
 from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
-from photosorter.ui.widgets.controls import ask_name, message, photos
+from photosorter.ui.shell.new_album import ask_new_album
+from photosorter.ui.translation import readable, translated
+from photosorter.ui.widgets.controls import ask_name, message
 from photosorter.ui.widgets.reveal import reveal
-
-# Near-copies are looked for when photos are held back by the handful, not by the album.
-MOST_COMPARED = 200
 
 
 class Commands(QObject):
@@ -28,7 +30,6 @@ class Commands(QObject):
     def __init__(self, session: Session, page: Callable[[], Page], window: QWidget) -> None:
         super().__init__(window)
         self._session, self._page, self._window = session, page, window
-        self._lane = session.bridge.lane("copies")
 
     def press_number(self, digit: int, shift: bool) -> None:
         albums = self._session.albums
@@ -43,7 +44,7 @@ class Commands(QObject):
         elif view.kind is Kind.NO_ALBUM:
             self._session.edit(lambda editor: editor.in_none(rows))
         else:
-            self._hold_back(rows)
+            self._session.edit(lambda editor: editor.never_share(rows))
 
     def confirm(self) -> None:
         """Yes to this album, or outside an album to whatever each photo is guessed to be."""
@@ -73,26 +74,36 @@ class Commands(QObject):
 
     def toggle_never_share(self) -> None:
         rows = self._page().targets()
-        if rows and self._session.sorting.never_share[rows].all():
-            self._session.edit(lambda editor: editor.never_share(rows, False))
-        elif rows:
-            self._hold_back(rows)
+        marked = bool(self._session.sorting.never_share[rows].all())
+        self._session.edit(lambda editor: editor.never_share(rows, not marked))
 
     def reveal(self) -> None:
         if (row := self._page().current()) is not None:
             reveal(self._session.table.paths[row])
 
     def undo(self) -> None:
-        self._session.edit(Editor.undo)
+        self._session.edit(Editor.undo, partial(self._say_step, self.tr("Undone: {step}")))
 
     def redo(self) -> None:
-        self._session.edit(Editor.redo)
+        self._session.edit(Editor.redo, partial(self._say_step, self.tr("Redone: {step}")))
 
-    def add_album(self, rows: list[int] | None = None) -> None:
-        def add(name: str) -> None:
-            self._session.edit(lambda editor: editor.add_album(name, rows or ()))
+    def add_album(self, rows: list[int] | None = None, name: str = "") -> None:
+        def add(name: str, kind: str, editor: Editor) -> None:
+            with editor.one_step(Message.tr("Make the album {album}", album=name.strip())):
+                album = editor.add_album(name, rows or ())
+                editor.change_album(album.id, partial(replace, kind=kind or album.kind))
 
-        ask_name(self._window, self.tr("New album"), "", add)
+        ask_new_album(self._window, name, lambda *asked: self._session.edit(partial(add, *asked)))
+
+    def add_album_of(self, folder: str) -> None:
+        inside = matching(self._session.table, self._session.sorting, Query(folder=folder))
+        self.add_album(np.flatnonzero(inside).tolist(), readable(os.path.basename(folder)))
+
+    def move_album(self, album: int, inside: int) -> None:
+        self._change(album, inside=inside)
+
+    def set_kind(self, album: int, kind: str) -> None:
+        self._change(album, kind=kind)
 
     def rename_album(self, album: int | None) -> None:
         if found := self._session.album(album):
@@ -119,26 +130,9 @@ class Commands(QObject):
             {self.tr("Delete album"): delete, self.tr("Cancel"): None},
         )
 
+    def _say_step(self, text: str, step: Message | None) -> None:
+        if step:
+            self.said.emit(text.format(step=translated(step)))
+
     def _change(self, album: int, **change: Any) -> None:
         self._session.edit(lambda editor: editor.change_album(album, partial(replace, **change)))
-
-    def _hold_back(self, rows: list[int]) -> None:
-        session = self._session
-        session.edit(lambda editor: editor.never_share(rows))
-
-        def offer(found: list[int]) -> None:
-            if copies := [row for row in found if not session.table.marks(row).never_share]:
-                message(
-                    self._window,
-                    self.tr("Nearly the same: {photos}.").format(photos=photos(len(copies))),
-                    self.tr("Keep those out of every export too?"),
-                    {
-                        self.tr("Never share those"): lambda: session.edit(
-                            lambda editor: editor.never_share(copies)
-                        ),
-                        self.tr("Leave them"): None,
-                    },
-                )
-
-        if len(rows) <= MOST_COMPARED:
-            self._lane.run(partial(session.library.likeness.near_copies, np.array(rows)), offer)

@@ -9,10 +9,23 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QFormLayout, QMainWindow, QMenu, QWidget
 
 from photosorter import __version__
+from photosorter.store.records import TOP
 from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
+from photosorter.ui.shell.new_album import kinds
+from photosorter.ui.shell.view_list import may_hold
 from photosorter.ui.shell.workspace import Workspace
-from photosorter.ui.widgets.controls import button, column, label, literal, message, row
+from photosorter.ui.translation import translated
+from photosorter.ui.widgets.controls import (
+    add_choice,
+    button,
+    column,
+    filled_when_shown,
+    label,
+    literal,
+    message,
+    row,
+)
 
 Keys = QKeySequence.StandardKey
 
@@ -58,6 +71,8 @@ class Menus(QObject):
         edit = bar.addMenu(self.tr("&Edit"))
         self.undo = add(edit, self.tr("&Undo"), commands.undo, Keys.Undo)
         self.redo = add(edit, self.tr("&Redo"), commands.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        edit.aboutToShow.connect(partial(self._name_steps, True))
+        edit.aboutToHide.connect(partial(self._name_steps, False))
         edit.addSeparator()
         add(edit, self.tr("Select &All"), browser.grid.selectAll, Keys.SelectAll)
 
@@ -70,10 +85,18 @@ class Menus(QObject):
         self._never = add(photo, self.tr("&Never Share"), commands.toggle_never_share, "N")
         self._never.setCheckable(True)
         photo.addSeparator()
+        self._liked = add(
+            photo, self.tr("Fa&vourite"), lambda: workspace.page().toggle_favourite(), "H"
+        )
+        self._liked.setCheckable(True)
+        add(photo, self.tr("&Turn Right"), lambda: workspace.page().turn(1), "T")
+        add(photo, self.tr("Turn L&eft"), lambda: workspace.page().turn(-1), "Shift+T")
+        photo.addSeparator()
         large = add(photo, self.tr("&Large View"), workspace.toggle_large, "Space", "Return")
         large.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # buttons need Space too
         browser.grid.addAction(large)
         workspace.viewer.canvas.addAction(large)
+        add(photo, self.tr("&Zoom"), workspace.toggle_zoom, "Z")
         add(photo, self.tr("&More Like This"), workspace.find_similar, "L")
         add(photo, self.tr("Mark &Subject"), workspace.mark_subject, "M")
         add(photo, self.tr("Show &in File Manager"), commands.reveal, "Ctrl+Shift+R")
@@ -91,6 +114,13 @@ class Menus(QObject):
             )
         ]
         self._of_album[1].setCheckable(True)
+        for text, fill in (
+            (self.tr("&Kind"), self._list_kinds),
+            (self.tr("&Inside"), self._list_places),
+        ):
+            entry = album.insertMenu(self._of_album[1], filled_when_shown(QMenu(text, album), fill))
+            self._of_album.append(entry)
+            self._need_folder.append(entry)
 
         view = bar.addMenu(self.tr("&View"))
         add(view, self.tr("&Next in Sidebar"), partial(workspace.step, 1), "Ctrl+Down")
@@ -99,10 +129,10 @@ class Menus(QObject):
         add(view, self.tr("&Refresh"), browser.arrange, "F5", "Ctrl+R")
         view.addSeparator()
         for text, step, keys in (
-            (self.tr("&Larger Thumbnails"), 40, (Keys.ZoomIn, "Ctrl+=")),
-            (self.tr("&Smaller Thumbnails"), -40, (Keys.ZoomOut,)),
+            (self.tr("&Larger"), 1, (Keys.ZoomIn, "Ctrl+=")),
+            (self.tr("&Smaller"), -1, (Keys.ZoomOut,)),
         ):
-            add(view, text, partial(browser.zoom_by, step), *keys)
+            add(view, text, partial(self._zoom_by, step), *keys)
         stack = add(
             view, self.tr("Stack &Bursts"), lambda: browser.set_stacking(not browser.stacking)
         )
@@ -136,6 +166,7 @@ class Menus(QObject):
             (self.tr("Arrows"), self.tr("In Mark subject: move the brush")),
             (self.tr("Shift+arrows"), self.tr("In Mark subject: brush")),
             ("S  B", self.tr("In Mark subject: subject, background")),
+            (self.tr("Arrows"), self.tr("Zoomed in: move the photo")),
             (self.tr("PgUp  PgDn"), self.tr("In the large view: previous, next")),
             (self.tr("Ctrl+Enter"), self.tr("In Export: write the albums")),
         ]
@@ -165,6 +196,34 @@ class Menus(QObject):
         if not always:
             self._need_folder.append(action)
         return action
+
+    def _zoom_by(self, steps: int) -> None:
+        self._workspace.page().zoom_by(steps)
+
+    def _name_steps(self, named: bool) -> None:
+        """Only while the menu is open, since the sheet of shortcuts shows these texts too."""
+        editor = self._session.library.editor
+        for action, steps, plain, full in (
+            (self.undo, editor.done[-1:], self.tr("&Undo"), self.tr("&Undo: {step}")),
+            (self.redo, editor.undone[-1:], self.tr("&Redo"), self.tr("&Redo: {step}")),
+        ):
+            step = literal(translated(steps[0].description)) if steps and named else ""
+            action.setText(full.format(step=step) if step else plain)
+
+    def _list_kinds(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        if album := self._session.album(self._workspace.page().album):
+            for kind, (text, about) in kinds().items():
+                choose = partial(self._commands.set_kind, album.id, kind)
+                add_choice(menu, text, choose, on=album.kind == kind).setToolTip(about)
+
+    def _list_places(self, menu: QMenu) -> None:
+        sorting, album = self._session.sorting, self._workspace.page().album
+        if album is not None:
+            places = {each.id: literal(each.name) for each in may_hold(sorting, album)}
+            for place, text in ({TOP: self.tr("No Other Album")} | places).items():
+                move = partial(self._commands.move_album, album, place)
+                add_choice(menu, text, move, on=sorting.inside.get(album, TOP) == place)
 
     def _for_album(self, command: Callable[[int | None], None]) -> None:
         command(self._workspace.page().album)
@@ -198,6 +257,7 @@ class Menus(QObject):
         for action in self.photo.actions():
             action.setEnabled(bool(rows))
         self._reject.setEnabled(bool(rows) and page.album is not None)
+        self._liked.setChecked(bool(rows) and bool(session.sorting.favourite[page.seen()].all()))
         self._never.setChecked(bool(rows) and bool(session.sorting.never_share[rows].all()))
 
     def _pop_up(self, menu: QMenu, widget: QWidget, point: QPoint) -> None:

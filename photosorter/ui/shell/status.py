@@ -3,14 +3,16 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from photosorter.library.runtime.progress import Stage
+from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
-from photosorter.ui.widgets.controls import button, data_size, label, number, squeezable
+from photosorter.ui.widgets.controls import button, data_size, label, number, photos, squeezable
 
 
 class Status(QStatusBar):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, contents: Contents) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session, scanning = session, session.scanning
+        self._contents = contents
         self.text = squeezable(label(role="faint"))
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(self.tr("Progress"))
@@ -24,6 +26,7 @@ class Status(QStatusBar):
         for each in (self._bar, self.pause, self.stop, self.resume):
             self.addPermanentWidget(each)
         scanning.reported.connect(self._show)
+        contents.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
@@ -46,6 +49,8 @@ class Status(QStatusBar):
             return scanning.problem
         if scanning.stopped:
             return self.tr("Stopped. Photos that are not yet analysed stay unsorted.")
+        if new := len(self._contents.new):
+            return self.tr("Up to date. New since last time: {photos}.").format(photos=photos(new))
         return self.tr("Up to date. Your answers are saved as you give them.")
 
     def _doing(self) -> str:

@@ -40,7 +40,7 @@ class Window(QMainWindow):
         self.session = session = Session(library, self)
         self._lane = session.bridge.lane("weights")
         self.welcome, self.workspace = Welcome(), Workspace(session, settings)
-        self.status = Status(session)
+        self.status = Status(session, self.workspace.contents)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(self.workspace)
@@ -58,14 +58,16 @@ class Window(QMainWindow):
         self.menus = Menus(self, workspace, session, commands, files)
         keys = NumberKeys(self)
         keys.pressed.connect(commands.press_number)
-        for widget in (workspace, workspace.browser.grid, sidebar.views):
+        for widget in (workspace, workspace.browser.grid, sidebar.views, sidebar.folders):
             widget.installEventFilter(keys)
         commands.said.connect(lambda text: self.status.showMessage(text, SAID_MS))
         workspace.browser.confirmed.connect(commands.confirm)
         sidebar.views.dropped.connect(commands.drop)
         sidebar.add_album.connect(commands.add_album)
         sidebar.add_folder.connect(files.add_folder)
-        sidebar.close_folder.connect(self._close_folder)
+        sidebar.views.album_moved.connect(commands.move_album)
+        sidebar.folders.album_wanted.connect(commands.add_album_of)
+        sidebar.folders.closed.connect(self._close_folder)
         self.welcome.browse.connect(self.browse)
         self.welcome.opened.connect(self.open_folders)
         session.scanning.weights_missing.connect(self._offer_other_ways)
@@ -79,6 +81,7 @@ class Window(QMainWindow):
         self.session.scanning.open(folders)
         folders = self.session.library.folders
         recent: list[list[str]] = json.loads(str(self._settings.value("recent", "[]")))
+        self._settings.setValue("last", json.dumps(folders))
         if folders:
             recent = [folders, *(each for each in recent if each != folders)][:MOST_RECENT]
             self._settings.setValue("recent", json.dumps(recent))
@@ -87,6 +90,7 @@ class Window(QMainWindow):
         self.status.setVisible(bool(folders))
         names = readable(", ".join(os.path.basename(each) or each for each in folders))
         self.setWindowTitle(f"{names} - Photo Sorter" if names else "Photo Sorter")
+        self.workspace.browser.filters.clear()
         self.workspace.go(View(Kind.ALL))
         (self.workspace.page() if folders else self.welcome).setFocus()
 

@@ -14,6 +14,7 @@ from photosorter.ui.pages.review import Review
 from photosorter.ui.pages.skipped import SkippedPage
 from photosorter.ui.pages.viewer import Viewer
 from photosorter.ui.pages.why import Why
+from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.shell.sidebar import Sidebar
@@ -30,25 +31,29 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._session, self._settings = session, settings
         self._thumbnails = thumbnails = Thumbnails(session)
-        self.sidebar, self.why = Sidebar(session, thumbnails), Why(session, thumbnails)
-        self.browser = Browser(session, thumbnails, settings)
+        self.contents = contents = Contents(session)
+        self.sidebar, self.why = Sidebar(session, thumbnails, contents), Why(session, thumbnails)
+        self.browser = Browser(session, thumbnails, contents, settings)
         self.viewer, self.review = Viewer(session, thumbnails), Review(session, thumbnails)
         self.groups, self.skipped = Groups(session, thumbnails), SkippedPage(session)
-        self._pages = QStackedWidget()
+        self._pages, self._view = QStackedWidget(), View(Kind.ALL)
         for page in (self.browser, self.viewer, self.review, self.groups, self.skipped):
             self._pages.addWidget(page)
             page.moved.connect(self._explain)
         for part in (self.sidebar, self._pages, self.why):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
-        self.setSizes([220, 1000, 310])
+        self.setSizes([230, 1000, 310])
         self.why.setVisible(str(settings.value("why")).lower() == "true")
         self.sidebar.views.chosen.connect(self.go)
+        self.sidebar.folders.chosen.connect(self.show_folder)
+        self.browser.filters.changed.connect(self._mark)
         self.sidebar.views.clicked.connect(self._clicked)
+        self.sidebar.folders.clicked.connect(lambda: self.page().setFocus())
         self.browser.grid.opened.connect(self._open_large)
         self.browser.hint.review.connect(self.review_photos)
         self.viewer.closed.connect(self.toggle_large)
-        self.groups.named.connect(self.go)
+        self.groups.opened.connect(self.go)
         self.skipped.revealed.connect(reveal)
         for toggled in (self.browser.why_toggled, self.viewer.why_toggled):
             toggled.connect(self.toggle_why)
@@ -67,10 +72,18 @@ class Workspace(QSplitter):
 
     def go(self, view: View) -> None:
         others = {Kind.REVIEW: self.review, Kind.GROUPS: self.groups, Kind.SKIPPED: self.skipped}
+        if view.kind is Kind.ALL:
+            self.browser.filters.set_folder(None)
         if view.kind not in others:
             self.browser.show_view(view)
-        self.sidebar.views.mark(view)
+        self._view = view
         self._turn_to(others.get(view.kind, self.browser))
+
+    def show_folder(self, folder: str) -> None:
+        self._view = View(Kind.ALL)
+        self.browser.filters.set_folder(folder)
+        self.browser.show_view(self._view)
+        self._turn_to(self.browser)
 
     def step(self, way: int) -> None:
         views = self.sidebar.views
@@ -89,6 +102,12 @@ class Workspace(QSplitter):
         elif self.page() is self.browser and len(rows := self.browser.grid.rows):
             self._open_large(int(rows[0]) if shown is None else shown)
 
+    def toggle_zoom(self) -> None:
+        if self.page() is self.browser:
+            self.toggle_large()
+        if (page := self.page()) is self.viewer or page is self.review:
+            page.canvas.toggle_zoom()
+
     def mark_subject(self) -> None:
         if self.page() is self.browser:
             self.toggle_large()
@@ -98,7 +117,7 @@ class Workspace(QSplitter):
     def find_similar(self, path: str | None = None) -> None:
         if (photo := path or self.page().current()) is not None:
             self.browser.show_similar(photo)
-            self.sidebar.views.mark(None)
+            self._view = self.browser.view
             self._turn_to(self.browser)
 
     def toggle_why(self) -> None:
@@ -119,11 +138,21 @@ class Workspace(QSplitter):
         self._turn_to(self.viewer)
 
     def _turn_to(self, page: Page) -> None:
-        by_keys = self.sidebar.views.hasFocus()
+        in_sidebar = [
+            each for each in (self.sidebar.views, self.sidebar.folders) if each.hasFocus()
+        ]
         self._pages.setCurrentWidget(page)
-        (self.sidebar.views if by_keys else page).setFocus()
+        (in_sidebar[0] if in_sidebar else page).setFocus()
+        self._mark()
         self._explain()
         self.navigated.emit()
+
+    def _mark(self) -> None:
+        """In the sidebar. A folder's photos are marked there, and not as all photos."""
+        filtered = self.page() in (self.browser, self.viewer)
+        folder = self.browser.filters.query.folder if filtered else None
+        self.sidebar.views.mark(None if folder and self._view.kind is Kind.ALL else self._view)
+        self.sidebar.folders.mark(folder)
 
     def _explain(self) -> None:
         self.why.follow(self.page().current(), self.page().album)

@@ -15,7 +15,7 @@ from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import painted
 from photosorter.ui.widgets import theme
 
-HEIGHT, GAP, PADDING, GLYPH = 22, 4, 8, 12
+HEIGHT, GAP, PADDING, TIGHT, GLYPH = 22, 3, 8, 4, 12
 SMOKE, PAPER, INK = QColor(20, 21, 24, 185), QColor(255, 255, 255, 238), QColor("#1f2023")
 
 
@@ -36,6 +36,12 @@ class Badge:
     look: Look
     album: int | None = None
     glyph: str = ""
+    brief: str | None = None
+    """What is written in the place of `text`, where that would be too much."""
+
+    @property
+    def written(self) -> str:
+        return self.text if self.brief is None else self.brief
 
     @property
     def sign(self) -> str:
@@ -85,15 +91,14 @@ def _width(text: str) -> int:
     return QFontMetrics(font()).horizontalAdvance(text)
 
 
-def flow(
-    badges: Iterable[Badge], frame: QRectF, *, signs: bool = True, widest: float = math.inf
-) -> list[QRectF]:
+def flow(badges: Iterable[Badge], frame: QRectF, *, signs: bool = True) -> list[QRectF]:
     """A place for each, in lines from the top left of the frame."""
     places = []
     x, y = frame.left(), frame.top()
     for badge in badges:
-        sign = GLYPH + 3 if signs and badge.sign else 0
-        width = min(_width(badge.text) + 2 * PADDING + sign + 1, frame.width(), widest)
+        around = 2 * PADDING + (GLYPH + 3) * bool(badge.sign) if signs else 2 * TIGHT
+        width: float = _width(badge.written) + around + 1 if badge.written else HEIGHT
+        width = min(max(width, HEIGHT), frame.width())
         if x + width > frame.right() + 0.5:
             x, y = frame.left(), y + HEIGHT + GAP
         places.append(QRectF(x, y, width, HEIGHT))
@@ -119,21 +124,40 @@ def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
         painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DashLine))
     radius = 6 if badge.look is Look.BUTTON or not signs else rect.height() / 2
     painter.drawRoundedRect(rect, radius, radius)
-    text = rect.adjusted(PADDING - 1, 0, 1 - PADDING, 0)
-    if signs and badge.sign:
+    inset = PADDING - 1 if signs else 1
+    text = rect.adjusted(inset, 0, -inset, 0)
+    if badge.sign and (signs or not badge.written):
         spot = QRectF(text.left(), rect.center().y() - GLYPH / 2, GLYPH, GLYPH)
+        if not badge.written:
+            spot.adjust(-1, -1, 1, 1)
+            spot.moveCenter(rect.center())
         text.setLeft(spot.right() + 3)
         if badge.sign == "dot":
             painter.setBrush(colour.lighter(150))
             painter.drawEllipse(spot.center(), 3.5, 3.5)
         else:
-            theme.draw_glyph(painter, badge.sign, spot, "#ffffff")
+            theme.draw_glyph(painter, badge.sign, spot, INK.name() if pale else "#ffffff")
     painter.setFont(font())
-    painter.setPen(INK if pale else QColor("white"))
+    numbered = badge.look is Look.BUTTON and badge.written.isdigit()  # as in the sidebar
+    painter.setPen(colour if numbered else INK if pale else QColor("white"))
     keep_end = badge.look is Look.UNSURE  # its question mark
     cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
-    words = painter.fontMetrics().elidedText(badge.text, cut, int(text.width()))
+    words = painter.fontMetrics().elidedText(badge.written, cut, math.ceil(text.width()))
     painter.drawText(text, Qt.AlignmentFlag.AlignCenter, words)
+
+
+def draw_heart(painter: QPainter, rect: QRectF, *, full: bool) -> None:
+    def paint(inner: QPainter) -> None:
+        disc = QRectF(QPointF(), rect.size())
+        inner.setRenderHint(QPainter.RenderHint.Antialiasing)
+        inner.setPen(Qt.PenStyle.NoPen)
+        inner.setBrush(PAPER if full else SMOKE)
+        inner.drawEllipse(disc)
+        glyph, colour = ("hearted", theme.HEART) if full else ("heart", "#ffffff")
+        theme.draw_glyph(inner, glyph, disc.adjusted(3.5, 4, -3.5, -3), colour)
+
+    ratio = painter.device().devicePixelRatioF()
+    painter.drawPixmap(rect.topLeft(), painted(f"heart {full}", rect.size(), ratio, paint))
 
 
 def draw_all(painter: QPainter, badges: list[Badge], frame: QRectF) -> None:

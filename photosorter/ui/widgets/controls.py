@@ -5,17 +5,20 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from PySide6.QtCore import QCoreApplication, QLocale, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QInputDialog,
     QLabel,
     QLayout,
+    QMenu,
     QMessageBox,
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyledItemDelegate,
     QWidget,
 )
 
@@ -92,10 +95,29 @@ def button(
 
 def combo(name: str, choices: Mapping[str, object]) -> QComboBox:
     made = QComboBox()
+    made.setItemDelegate(QStyledItemDelegate(made))  # the style's own ignores the style sheet
     made.setAccessibleName(name)
     for text, value in choices.items():
         made.addItem(text, value)
     return made
+
+
+def filled_when_shown(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def add_choice(menu: QMenu, text: str, chosen: Callable[[], object], *, on: bool) -> QAction:
+    action = QAction(text, menu, checkable=True, checked=on)
+    action.triggered.connect(lambda: chosen())
+    menu.addAction(action)
+    return action
 
 
 def slider(name: str, low: int, high: int, value: int) -> QSlider:
@@ -145,6 +167,14 @@ def panel(name: str, layout: QLayout, widget: QWidget | None = None) -> QWidget:
     return widget
 
 
+def restyle(widget: QWidget, **properties: bool) -> None:
+    """Set properties that the style sheet goes by."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
 def tab_through(*widgets: QWidget) -> None:
     """Qt's own order is that in which they were made."""
     for earlier, later in pairwise(widgets):
@@ -180,6 +210,25 @@ def message(
         box.setEscapeButton(added)
     box.open()
     return box
+
+
+def ask(
+    parent: QWidget, title: str, form: QLayout, verb: str, accepted: Callable[[], object]
+) -> QPushButton:
+    """A small dialog, shown without blocking. Returns the button that says yes."""
+    dialog = QDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    cancel = button(QCoreApplication.translate("Message", "Cancel"), dialog.reject)
+    yes = button(verb, dialog.accept, "primary")
+    dialog.setLayout(
+        column(label(title, "heading"), form, row(None, cancel, yes), margin=20, gap=16)
+    )
+    yes.setDefault(True)
+    tab_through(*dialog.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly))
+    dialog.accepted.connect(accepted)
+    dialog.open()
+    return yes
 
 
 def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], object]) -> None:

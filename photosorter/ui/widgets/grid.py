@@ -1,32 +1,28 @@
-"""A grid of photos that stays quick at any length. Subclasses say what goes on each tile."""
+"""A grid of whole photos that stays quick at any length. Subclasses say what goes on each tile."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    QRectF,
-    QSize,
-    QStringListModel,
-    Qt,
-)
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRectF, QStringListModel, Qt
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QListView
 
 from photosorter.library.model.table import Rows
 from photosorter.ui.session.session import Session
-from photosorter.ui.session.thumbnails import Thumbnails, draw_filling
+from photosorter.ui.session.thumbnails import Thumbnails, draw_filling, fitted
 from photosorter.ui.translation import readable
-from photosorter.ui.widgets import badges, theme
+from photosorter.ui.widgets import badges, dates, theme
 from photosorter.ui.widgets.controls import tip
+from photosorter.ui.widgets.justified import GAP, Numbers, Section
+from photosorter.ui.widgets.justified_view import Index, JustifiedView
 
-Index = QModelIndex | QPersistentModelIndex
-MARGIN, RADIUS, FEW = 4, 8, 200
+RADIUS = 6
+# A photo that is narrower or wider than this is shown whole inside a tile that is not.
+ASPECTS = 0.5, 4
+# Thumbnails have whole pixels, so their shapes differ from their photos' by up to this share.
+SAME_SHAPE = 0.04
 _ONLY = QItemSelectionModel.SelectionFlag.ClearAndSelect
 
 
@@ -34,7 +30,7 @@ class _Model(QStringListModel):
     """Qt counts the rows itself: a Python `rowCount` would be called for each, at each layout."""
 
     def __init__(self, grid: "PhotoGrid") -> None:
-        super().__init__(grid)
+        super().__init__()
         self._grid = grid
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -45,43 +41,51 @@ class _Model(QStringListModel):
         return None
 
 
-class _Cell(QStyledItemDelegate):
-    size = QSize(100, 100)
+class PhotoGrid(JustifiedView):
+    """Tiles keep the shapes that they were given, whatever is learned later, until `reshape`."""
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self.size
-
-
-class PhotoGrid(QListView):
-    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, side: int) -> None:
-        super().__init__()
+    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, height: int) -> None:
+        super().__init__(_Model(self), height)
         self.session, self.thumbnails = session, thumbnails
         self.rows: Rows = np.zeros(0, np.intp)
         self.placeholder = ""
         """Shown while there are no photos."""
-        self._side, self._cell = side, _Cell(self)
+        self._by_keys = False
         self.setAccessibleName(name)
-        self.setModel(_Model(self))
-        self.setItemDelegate(self._cell)
-        self.setFlow(QListView.Flow.LeftToRight)
-        self.setWrapping(True)
-        self.setUniformItemSizes(True)
-        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
-        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
-        self.setAutoScroll(False)  # a click on a half-hidden photo must not move it
         thumbnails.arrived.connect(self.viewport().update)
         session.changed.connect(self.viewport().update)
 
-    def show_rows(self, rows: Rows) -> None:
-        """Replace the photos. The selection goes."""
+    def show_rows(self, rows: Rows, sections: Sequence[Section] = ()) -> None:
+        """Replace the photos. The selection goes, but the photo that the owner was at stays put."""
+        anchor, down = self.anchor()
+        found = [] if anchor is None else np.flatnonzero(rows == self.rows[anchor]).tolist()
         self.selectionModel().clear()
-        self._resize_model(rows)
+        self._replace(rows, self._shapes(rows), sections)
+        self.lay_out(next(iter(found), None), down)
 
-    def append_rows(self, rows: Rows) -> None:
-        self._resize_model(np.concatenate([self.rows, rows]))
+    def insert_rows(self, place: int, rows: Rows, title: str | None = None) -> None:
+        """At the end they can have a title. They then start a section, and no photo moves."""
+        sections = [
+            s._replace(start=s.start + len(rows) * (s.start >= place)) for s in self.sections
+        ]
+        if title is not None:
+            sections.append(Section(place, title, joins=False))
+        if place < len(self.rows):
+            self.selectionModel().clear()
+        shapes = np.insert(self.aspects, place, self._shapes(rows))
+        self._replace(np.insert(self.rows, place, rows), shapes, sections)
+        self.lay_out()
+
+    def misshapen(self) -> bool:
+        """Whether a photo in sight has been read or turned since it got its tile."""
+        seen = self.in_sight()
+        return bool((self._shapes(self.rows[seen]) != self.aspects[seen]).any())
+
+    def reshape(self) -> None:
+        anchor = self.anchor()
+        self.aspects = self._shapes(self.rows)
+        self.lay_out(*anchor)
 
     def selected(self) -> Rows:
         chosen = np.zeros(len(self.rows), bool)
@@ -105,63 +109,33 @@ class PhotoGrid(QListView):
         index = self.indexAt(point)
         return int(self.rows[index.row()]) if index.isValid() else None
 
-    def tile(self, place: int) -> QRectF:
-        cell = QRectF(self.visualRect(self.model().index(place, 0)))
-        return cell.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
-
-    def set_side(self, side: int) -> None:
-        self._side = side
-        self._fit()
-
     def describe(self, row: int) -> str:
-        name = readable(os.path.basename(self.session.table.paths[row]))
-        return f"{name}\n{badges.spoken(badges.badges_of(self.session, row))}".strip()
+        session = self.session
+        name = readable(os.path.basename(session.table.paths[row]))
+        marks = badges.spoken(badges.badges_of(session, row))
+        liked = self.tr("Favourite") if session.sorting.favourite[row] else ""
+        return "\n".join(filter(None, (name, dates.taken(session.table, row), marks, liked)))
 
-    def keyboardSearch(self, search: str) -> None:
-        """Tiles have no text, and looking for some would visit every one."""
-
-    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        if (
-            max(sum(s.at(i).height() for i in range(s.size())) for s in (selected, deselected))
-            > FEW
-        ):
-            self.viewport().update()  # Qt would visit each photo, to announce and repaint it
-        else:
-            super().selectionChanged(selected, deselected)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.currentIndex().row()
-        super().keyPressEvent(event)
-        if self.currentIndex().row() != before:
-            self.show_current()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-        super().resizeEvent(event)
-
-    def updateGeometries(self) -> None:
-        super().updateGeometries()
-        self.verticalScrollBar().setSingleStep(40)
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """The focus ring waits for a key, such as the Tab that led here."""
+        self._by_keys = True
+        self.viewport().update()
+        super().keyReleaseEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # One call for all tiles: every return to Python has to win the GIL from the workers.
-        side, area = self._cell.size.width(), event.rect()
-        across, top = self._across(), self.verticalOffset()
-        first = (top + area.top()) // side * across
-        last = min(((top + area.bottom()) // side + 1) * across, len(self.rows))
+        area, top = QRectF(event.rect()), self.verticalOffset()
         selection, current = self.selectionModel(), self.currentIndex().row()
         with QPainter(self.viewport()) as painter:
-            for place in range(first, last):
-                line, step = divmod(place, across)
-                rect = QRectF(step * side, line * side - top, side, side)
-                rect.adjust(MARGIN, MARGIN, -MARGIN, -MARGIN)
-                if not rect.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN).intersects(area):
+            self._paint_headings(painter, area.translated(0, top))
+            for place in self.placed.between(top + area.top(), top + area.bottom()):
+                rect = self.tile(place)
+                if not rect.adjusted(-GAP, -GAP, GAP, GAP).intersects(area):
                     continue
                 chosen = selection.isSelected(self.model().index(place, 0))
-                if chosen or (place == current and self.hasFocus()):
+                self.paint_tile(painter, int(self.rows[place]), rect)
+                if chosen or (place == current and self._by_keys and self.hasFocus()):
                     _outline(painter, rect, chosen)
-                inner = rect.adjusted(3, 3, -3, -3) if chosen else rect
-                self.paint_tile(painter, int(self.rows[place]), inner)
             if not len(self.rows):
                 painter.setPen(QColor(theme.colours().faint))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -173,64 +147,75 @@ class PhotoGrid(QListView):
         self.paint_photo(painter, row, rect)
         badges.draw_all(painter, badges.badges_of(self.session, row), rect.adjusted(5, 5, -5, -5))
 
+    def picture(self, row: int, rect: QRectF) -> QPixmap | None:
+        return self.thumbnails.get(row, min(rect.width(), rect.height()) * self.devicePixelRatioF())
+
     def paint_photo(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        if pixmap := self.thumbnails.get(row, rect.width() * self.devicePixelRatioF()):
-            draw_filling(painter, pixmap, rect, RADIUS)
+        pixmap = self.picture(row, rect)
+        whole = fitted(pixmap.width(), pixmap.height(), rect) if pixmap else QRectF()
+        if whole.width() * whole.height() > (1 - SAME_SHAPE) * rect.width() * rect.height():
+            whole = rect
         else:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.colours().raised))
             painter.drawRoundedRect(rect, RADIUS, RADIUS)
-            if self.thumbnails.failed(row):
-                spot = QRectF(0, 0, 36, 36)
-                spot.moveCenter(rect.center())
-                theme.draw_glyph(painter, "skipped", spot, theme.colours().faint)
+        if pixmap:
+            draw_filling(painter, pixmap, whole, RADIUS)
+        elif self.thumbnails.failed(row):
+            spot = QRectF(0, 0, 36, 36)
+            spot.moveCenter(rect.center())
+            theme.draw_glyph(painter, "skipped", spot, theme.colours().faint)
 
-    def _across(self) -> int:
-        return max(1, round(self.viewport().width() / self._side))
+    def _paint_headings(self, painter: QPainter, area: QRectF) -> None:
+        boxes, font = self.placed.headings, QFont(self.font())
+        font.setWeight(QFont.Weight.DemiBold)
+        font.setPixelSize(14)
+        painter.save()
+        painter.setFont(font)
+        painter.setPen(QColor(theme.colours().text))
+        tops, heights = boxes[:, 1], boxes[:, 3]
+        for each in np.flatnonzero((tops < area.bottom()) & (tops + heights > area.top())).tolist():
+            rect = QRectF(*boxes[each].tolist()).translated(1, -self.verticalOffset() - 8)
+            painter.drawText(rect, Qt.AlignmentFlag.AlignBottom, self.placed.sections[each].title)
+        painter.restore()
 
-    def _fit(self) -> None:
-        side = max(2 * MARGIN + 1, (self.viewport().width() - 1) // self._across())
-        self._cell.size = QSize(side, side)
-        self.setGridSize(self._cell.size)
+    def _shapes(self, rows: Rows) -> Numbers:
+        return self.session.table.aspects(rows).clip(*ASPECTS)
 
-    def _resize_model(self, rows: Rows) -> None:
+    def _replace(self, rows: Rows, aspects: Numbers, sections: Sequence[Section]) -> None:
         model, more = self.model(), len(rows) - len(self.rows)
         if more < 0:
             model.removeRows(len(rows), -more)
-        self.rows = rows
         if more > 0:
             model.insertRows(model.rowCount(), more)
-        self.viewport().update()
+        self.rows, self.aspects, self.sections = rows, aspects, sections
 
 
 def _outline(painter: QPainter, rect: QRectF, selected: bool) -> None:
-    style = Qt.PenStyle.SolidLine if selected else Qt.PenStyle.DotLine
+    colours = theme.colours()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(theme.colours().accent), 3 if selected else 1.5, style))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    grow = 0.5 if selected else 2
-    painter.drawRoundedRect(rect.adjusted(-grow, -grow, grow, grow), RADIUS + 2, RADIUS + 2)
+    if selected:  # a pale line inside keeps the ring clear of any picture
+        painter.setPen(QPen(QColor(colours.page), 3))
+        painter.drawRoundedRect(rect.adjusted(2, 2, -2, -2), RADIUS - 1, RADIUS - 1)
+    style = Qt.PenStyle.SolidLine if selected else Qt.PenStyle.DotLine
+    painter.setPen(QPen(QColor(colours.accent), 3.5 if selected else 1.5, style))
+    grow = 0.25 if selected else 1.75
+    painter.drawRoundedRect(rect.adjusted(-grow, -grow, grow, grow), RADIUS + 1, RADIUS + 1)
 
 
 class Strip(PhotoGrid):
-    """A few photos, all in sight: so many across, and as tall as they need."""
+    """A few photos on one line, all in sight, and no taller than `height`."""
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, across: int) -> None:
-        self._count = across
-        super().__init__(session, thumbnails, name, 100)
+    def __init__(self, session: Session, thumbnails: Thumbnails, name: str, height: int) -> None:
+        super().__init__(session, thumbnails, name, height)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setStyleSheet("background: transparent")
+        self.laid_out.connect(lambda: self.setFixedHeight(self.placed.height))
 
-    def show_rows(self, rows: Rows) -> None:
-        super().show_rows(rows)
-        self._fit()
-
-    def _across(self) -> int:
-        return self._count
-
-    def _fit(self) -> None:
-        super()._fit()
-        self.setFixedHeight(self.gridSize().height() * max(1, -(-len(self.rows) // self._count)))
+    def line_height(self) -> float:
+        room = self.viewport().width() - GAP * len(self.aspects)
+        return min(max(room / max(float(self.aspects.sum()), 1), 1), super().line_height())

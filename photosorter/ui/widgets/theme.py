@@ -36,6 +36,7 @@ DARK = Colours(
 )  # fmt: skip
 # Dark enough for white text, and lightness differs too, for eyes that do not tell hues apart.
 ALBUMS = ("#c2500f", "#1d63c9", "#7a3fc2", "#1b7f45", "#b8296b", "#0b7285", "#8a6500", "#555f70")
+HEART = "#e0315b"
 
 _current = LIGHT
 
@@ -87,10 +88,10 @@ def draw_glyph(painter: QPainter, name: str, rect: QRectF, colour: str) -> None:
     _glyph(name, colour).render(painter, rect)
 
 
-def glyph_icon(name: str) -> QIcon:
-    """In a grey that reads on both backgrounds."""
+def glyph_icon(name: str, colour: str = "#80838a") -> QIcon:
+    """The usual grey reads on both backgrounds."""
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        draw_glyph(painter, name, QRectF(pixmap.rect()), "#80838a")
+        draw_glyph(painter, name, QRectF(pixmap.rect()), colour)
     return QIcon(pixmap)

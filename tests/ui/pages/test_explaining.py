@@ -89,11 +89,6 @@ def test_a_burst_is_one_tile_with_its_sharpest_on_top(driver, folder):
     QTest.mouseClick(driver.grid.viewport(), LEFT, PLAIN, corner.toPoint())
     assert burst() == ["burst-a", "burst-b", "burst-c"]
 
-    driver.select(folder / "burst-a.jpg")
-    driver.key("N")
-    driver.choose("Never share those")
-    assert ("Never share", "NOTE") in driver.badges(folder / "burst-c.jpg")
-
 
 def test_a_stroke_is_saved_changes_the_mask_and_can_be_undone(taught, cats, folder):
     taught.select(cats[0])

@@ -2,8 +2,6 @@
 
 import shutil
 
-from PySide6.QtWidgets import QLabel
-
 from photosorter.library.runtime.progress import Stage
 from tests import drawn
 from tests.ui.driver import files_dragged, wait
@@ -46,8 +44,8 @@ def test_two_folders_are_one_library_and_an_unplugged_one_says_so(owner, tmp_pat
     owner.chip(drive / cats[0].name, "Cats")
 
     def unplugged():
-        labels = owner.sidebar.findChildren(QLabel)
-        return any(each.isVisible() and each.text() == "Not connected" for each in labels)
+        tree = owner.sidebar.folders
+        return tree.note(tree.folder_of(owner.folder_item(drive))) == "Not connected"
 
     drive.rename(tmp_path / "elsewhere")
     wait(lambda: unplugged() and owner.count("All photos") == 34)
@@ -63,9 +61,9 @@ def test_skipped_files_are_listed_with_their_reasons(driver, folder):
     driver.open(folder)
     driver.go("Skipped")
     item = driver.skipped.files.topLevelItem(0)
-    assert (driver.skipped.files.topLevelItemCount(), item.text(0)) == (1, "<i>page.jpg")
+    assert (driver.skipped.files.topLevelItemCount(), item.text(0)) == (2, "<i>page.jpg")
     assert item.text(1)
-    assert driver.skipped.status.text() == "Videos left out: 1."
+    assert driver.skipped.files.topLevelItem(1).text(0) == "1 video"
 
 
 def test_an_empty_folder_says_so(driver, tmp_path):

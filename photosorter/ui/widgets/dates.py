@@ -1,0 +1,53 @@
+"""Dates in the owner's own words and order, and a field to type one in."""
+
+import re
+from datetime import date
+
+from PySide6.QtCore import QCoreApplication, QDate, QLocale, QTime
+from PySide6.QtWidgets import QDateEdit
+
+from photosorter.library.model.local_clock import as_datetime
+from photosorter.library.model.table import PhotoTable
+
+
+def month(year: int, number: int) -> str:
+    text = QCoreApplication.translate("Dates", "{month} {year}")
+    return text.format(month=QLocale().standaloneMonthName(number), year=year)
+
+
+def day(when: date) -> str:
+    """The locale's long form, less its day of the week, and with the month's short name."""
+    form = re.sub(r"\W*dddd\W*", " ", QLocale().dateFormat()).strip().replace("MMMM", "MMM")
+    return QLocale().toString(QDate(when.year, when.month, when.day), form)
+
+
+def span(since: date, until: date) -> str:
+    text = QCoreApplication.translate("Dates", "{since} to {until}")
+    return day(since) if since == until else text.format(since=day(since), until=day(until))
+
+
+def taken(table: PhotoTable, row: int) -> str:
+    when = as_datetime(float(table.dates([row])[0]))
+    if table.approximate([row])[0]:
+        text = QCoreApplication.translate("Dates", "About {day} (the file's date)")
+        return text.format(day=day(when))
+    if not (when.hour or when.minute or when.second):  # a name often gives only the day
+        return day(when)
+    form = re.sub(r"[:.]ss", "", QLocale().timeFormat(QLocale.FormatType.ShortFormat))
+    return f"{day(when)}, {QLocale().toString(QTime(when.hour, when.minute), form)}"
+
+
+def date_field(name: str, value: date) -> QDateEdit:
+    """With all four digits of the year: Qt would read "24" as 1924."""
+    made = QDateEdit(QDate(value.year, value.month, value.day))
+    made.setCalendarPopup(True)
+    made.setDisplayFormat(
+        re.sub("y+", "yyyy", QLocale().dateFormat(QLocale.FormatType.ShortFormat))
+    )
+    made.setAccessibleName(name)
+    return made
+
+
+def date_in(field: QDateEdit) -> date:
+    typed = field.date()
+    return date(typed.year(), typed.month(), typed.day())
