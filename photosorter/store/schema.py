@@ -69,6 +69,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
             photo INTEGER NOT NULL REFERENCES photos,
             keyword TEXT NOT NULL,
             PRIMARY KEY (photo, keyword)) WITHOUT ROWID""",
+        "CREATE TABLE left_out (folder BLOB PRIMARY KEY) WITHOUT ROWID",
         """CREATE TABLE friends (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL,

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -43,6 +43,7 @@ _BUNDLE = Message.tr(
 _NO_MEDIA = Message.tr(
     "marked by a .nomedia file as holding no photos; open this folder itself to sort it"
 )
+LEFT_OUT = Message.tr("you left this folder out; bring it back under Folders in the window")
 _IN_CLOUD = Message.tr(
     "stored only in the cloud; download it, or keep its folder on this device, to include it"
 )
@@ -80,10 +81,15 @@ class Listing:
     sidecars: dict[str, tuple[Sidecar, ...]] = field(default_factory=dict)  # by the photo's path
 
 
-def find_photos(root: str, stop: Callable[[], bool] = lambda: False) -> Listing:
-    """List the photos under `root`, in a repeatable order. After `stop`, the list is partial."""
+def find_photos(
+    root: str, stop: Callable[[], bool] = lambda: False, left_out: Iterable[str] = ()
+) -> Listing:
+    """List the photos under `root`, in a repeatable order. After `stop`, the list is partial.
+
+    `left_out` are the real paths of folders to pass by, unless `root` itself is in one.
+    """
     root = os.path.abspath(root)
-    walk = _Walk(root, stop)
+    walk = _Walk(root, stop, left_out)
     try:
         walk.enter(root)
     except OSError as error:
@@ -100,12 +106,14 @@ def find_photos(root: str, stop: Callable[[], bool] = lambda: False) -> Listing:
 
 
 class _Walk:
-    def __init__(self, root: str, stop: Callable[[], bool]) -> None:
+    def __init__(self, root: str, stop: Callable[[], bool], left_out: Iterable[str]) -> None:
         self.listing = Listing()
         self.waiting: deque[str] = deque()
         self._root = root
         self._above_root = os.path.join(os.path.realpath(root), "").startswith
         self._stop = stop
+        passed = (os.path.join(folder, "") for folder in left_out)
+        self._left_out = tuple(each for each in passed if not self._above_root(each))
         self._entered: set[str] = set()
 
     def skip(self, path: str, reason: str) -> None:
@@ -116,6 +124,9 @@ class _Walk:
         if identity in self._entered:
             return
         self._entered.add(identity)
+        if os.path.join(identity, "").startswith(self._left_out):
+            self.skip(folder, LEFT_OUT)
+            return
         with os.scandir(folder) as found:
             entries = {entry.name: entry for entry in found}
         if reason := _closed_because(folder, entries):
