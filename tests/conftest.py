@@ -7,7 +7,8 @@ import platformdirs
 import pytest
 from hypothesis import settings
 
-from photosorter.features import NETWORK, weights
+from photosorter.features import weights
+from photosorter.features.networks.network import NETWORK
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Downloaded once for all runs, to where the app itself keeps them.

@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from photosorter.features import NETWORK, weights
+from photosorter.features import weights
+from photosorter.features.networks.network import NETWORK
 from photosorter.learn.subject.crop import crop_box
 from photosorter.learn.subject.masks import learn_subject
 from photosorter.learn.subject.strokes import Stroke

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from photosorter.features import DEFAULT, METHODS, weights
+from photosorter.features import DEFAULT, METHODS, method_named, weights
 from photosorter.learn.likeness import reduce
 from photosorter.learn.likeness.bursts import stacks
 from photosorter.learn.likeness.groups import groups
@@ -161,7 +161,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--features", choices=METHODS, default=DEFAULT)
     options = parser.parse_intermixed_args()
-    photos = Photos(options.photos, METHODS[options.features])
+    photos = Photos(options.photos, method_named(options.features))
     for name in options.parts:
         parts[name](photos)
         print()

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from photosorter.features import NETWORK, weights
+from photosorter.features import weights
+from photosorter.features.networks.network import NETWORK
 from photosorter.learn.albums.answers import Answer, Verdict
 from photosorter.learn.albums.guess import guess
 from photosorter.learn.albums.questions import questions

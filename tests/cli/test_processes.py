@@ -9,7 +9,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from photosorter.features import NETWORK
+from photosorter.features.networks.network import NETWORK
 from photosorter.library.runtime import configuration
 from tests.benchmarks import faults
 from tests.conftest import MODELS
@@ -43,7 +43,7 @@ def modules_after(*commands):
 
 
 def test_label_and_help_load_nothing_heavy(folder):
-    answers = (["label", folder, how] for how in ("--none", "--never-share"))
+    answers = (["label", folder, how] for how in ("--none", "--favourite"))
     assert not modules_after(["--help"], ["--version"], *answers) & {"numpy", "PIL", "PySide6"}
 
 

@@ -9,8 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from photosorter.errors import PhotoSorterError
-from photosorter.features import CNN, CODEBOOK, METHODS, NETWORK, PIXELS, SURF
+from photosorter.features import METHODS, method_named
 from photosorter.features.classic import surf
+from photosorter.features.classic.codebook import CODEBOOK
+from photosorter.features.classic.pixels import PIXELS
+from photosorter.features.classic.surf import SURF
+from photosorter.features.networks.cnn import CNN
+from photosorter.features.networks.network import NETWORK
 from photosorter.learn.albums.baselines import logistic
 from photosorter.photos.decode import decode
 from tests.features.networks.reference import picture
@@ -40,7 +45,8 @@ def test_a_picture_of_any_shape_gets_a_vector_as_declared(encoders, name, height
     levels = 1 if flat else 256
     pixels = np.random.default_rng(0).integers(levels, size=(height, width, 3), dtype=np.uint8)
     vector = encoders[name].encode(pixels)
-    assert (len(vector), vector.dtype) == (METHODS[name].parts, METHODS[name].dtype)
+    method = method_named(name)
+    assert (name, len(vector), vector.dtype) == (method.name, method.parts, method.dtype)
     assert vector.shape[1] <= 1024 and np.isfinite(vector).all()
 
 

@@ -11,9 +11,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.errors import PhotoSorterError
-from photosorter.features import METHODS, weights
-from photosorter.features.method import Encoder, Method
+from photosorter.features import method_named, weights
+from photosorter.features.method import Encoder
 from photosorter.library.analysis.reading import ReadPhoto, size_for
 from photosorter.library.analysis.stages import THUMBNAIL, TRAITS, Stage
 from photosorter.library.runtime import configuration
@@ -31,16 +30,6 @@ from photosorter.store.records import Finding, StageKey, Traits
 
 # A codebook is learned again once the library is this many times what it was learned from.
 OUTGROWN = 4
-
-
-def method_named(name: str) -> Method:
-    if name not in METHODS:
-        raise PhotoSorterError(
-            Message.tr(
-                "There is no method “{name}”: choose {names}.", name=name, names=", ".join(METHODS)
-            )
-        )
-    return METHODS[name]
 
 
 def adopt_weights(name: str, folder: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from photosorter.errors import PhotoSorterError
+from photosorter.features import DEFAULT
 from photosorter.message import Message
 
 _DIRS = platformdirs.PlatformDirs("photosorter", appauthor=False)
@@ -37,7 +38,7 @@ def catalogue_file() -> Path:
 
 @dataclass(frozen=True)
 class Preferences:
-    features: str = "network"
+    features: str = DEFAULT
     """The window's feature method. Commands take `--features`."""
     workers: int = 0
     """0 is one for each core."""

@@ -14,10 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from photosorter.features import METHODS
 from photosorter.library.runtime import configuration
 from photosorter.library.runtime.pool import MOST_WORKERS
 from photosorter.ui.session.session import Session
-from photosorter.ui.translation import readable
+from photosorter.ui.translation import readable, translated
 from photosorter.ui.widgets.controls import button, column, combo, data_size, label, row
 
 
@@ -35,17 +36,15 @@ class PreferencesDialog(QDialog):
             configuration.Preferences.load(), features=session.library.analyser.method.name
         )
         self._catalogue = self._saved.catalogue
-        looks = {self.tr("Like the system"): "", self.tr("Light"): "light", self.tr("Dark"): "dark"}
-        self.appearance = combo(self.tr("Appearance"), looks)
+        themes = {
+            self.tr("Like the system"): "",
+            self.tr("Light"): "light",
+            self.tr("Dark"): "dark",
+        }
+        self.appearance = combo(self.tr("Appearance"), themes)
         self.appearance.setCurrentIndex(self.appearance.findData(settings.value("appearance", "")))
-        self.method = combo(
-            self.tr("Recognition"),
-            {
-                self.tr("Best (network, an 88 MB download)"): "network",
-                self.tr("Faster, less exact (cnn, a 22 MB download)"): "cnn",
-                self.tr("No download, needs far more examples (codebook)"): "codebook",
-            },
-        )
+        offers = {translated(each.offer): name for name, each in METHODS.items() if each.offer}
+        self.method = combo(self.tr("Recognition"), offers)
         self.method.setCurrentIndex(self.method.findData(self._saved.features))
         self.workers = QSpinBox(maximum=MOST_WORKERS, value=self._saved.workers)
         self.workers.setSpecialValueText(self.tr("One for each core"))

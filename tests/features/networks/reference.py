@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from photosorter.features import CNN, NETWORK
-from photosorter.features.networks.cnn import CELL, WHOLE
+from photosorter.features.networks.cnn import CELL, CNN, WHOLE
 from photosorter.features.networks.dinov2 import PATCH, grid_for
+from photosorter.features.networks.network import NETWORK
 
 FILE = Path(__file__).with_suffix(".json")
 # The shape of a photo, and the most patches that it is given. The last is small enough to emulate.

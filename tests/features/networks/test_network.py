@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photosorter.features import CNN
+from photosorter.features.networks.cnn import CNN
 from photosorter.features.networks.dinov2 import PATCH, TRAINED_GRID, WIDTH, Dinov2, grid_for
 from tests.features.networks.reference import FILE, picture_of
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from photosorter.features import METHODS
 from photosorter.features.classic import pixels
 from photosorter.features.method import Encoder
 from photosorter.library.analysis import analyser
@@ -20,13 +19,13 @@ def encoded(monkeypatch):
     """The shape of each picture that the `pixels` method is given."""
     shapes = []
     encoder = Encoder(lambda picture: shapes.append(picture.shape[:2]) or pixels.encode(picture))
-    monkeypatch.setitem(METHODS, "pixels", replace(pixels.PIXELS, load=lambda _: encoder))
+    monkeypatch.setattr(pixels, "PIXELS", replace(pixels.PIXELS, load=lambda _: encoder))
     return shapes
 
 
 @pytest.mark.parametrize(("side", "given"), [(320, 384), (518, 518), (None, 1000)])
 def test_a_method_gets_the_size_that_it_asks_for(tmp_path, encoded, side, given):
-    METHODS["pixels"] = replace(METHODS["pixels"], side=side)
+    pixels.PIXELS = replace(pixels.PIXELS, side=side)
     (tmp_path / "photos").mkdir()
     draw("cat", 0, (1000, 500)).save(tmp_path / "photos/a.png")
     with Library(tmp_path / "photos", features="pixels") as library:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from photosorter.features import NETWORK
+from photosorter.features.networks.network import NETWORK
 from photosorter.ui.shell.preferences import PreferencesDialog
 from tests import drawn
 from tests.conftest import MODELS
