@@ -13,6 +13,7 @@ from photosorter.library.analysis.analyser import OUTGROWN, Analyser
 from photosorter.library.analysis.learning import Learner, Loaded
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.photos.read import Unreadable, failure
+from photosorter.photos.traits import SKETCH_SIDE
 from photosorter.store.cache import Cache
 
 
@@ -114,7 +115,7 @@ class Likeness:
 
     def _sketches(self, loaded: Loaded) -> NDArray[np.uint8]:
         stored = self._cache.sketches()
-        blank = bytes(len(next(iter(stored.values()), b"\0")))
+        blank = bytes(3 * SKETCH_SIDE**2)  # where the cache was cleared; it is like nothing
         digests = self._table.digests
         joined = b"".join(stored.get(digests[row] or b"", blank) for row in loaded.rows.tolist())
         return np.frombuffer(joined, np.uint8).reshape(len(loaded.rows), len(blank))

@@ -83,6 +83,8 @@ class Application(QObject):
             self.window = None
             window.closed.disconnect(self.finished)
             window.close()
+            # Its parts refer to each other, and are too old for the usual collections.
+            window.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
             window.deleteLater()
             window.session.close(wait=wait)
 

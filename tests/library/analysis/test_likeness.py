@@ -28,3 +28,10 @@ def test_an_example_from_elsewhere_explains_guesses_but_is_never_listed(library,
     (example,) = likeness.nearest_examples(cat, sorting.answered, 5)
     assert library.table.paths[example] == str(away)
     assert library.pictures.small(example).shape == (150, 200, 3)
+
+
+def test_nothing_looks_like_a_copy_once_the_cache_was_cleared(library):
+    library.sort()
+    library.cache.clear()
+    assert library.likeness.near_copies(np.array([0])) == []
+    assert not library.likeness.find_bursts()

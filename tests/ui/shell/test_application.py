@@ -1,6 +1,8 @@
 """Trouble at the start, preferences, errors, and what every control owes every owner."""
 
+import gc
 import os
+import weakref
 from pathlib import Path
 
 import huggingface_hub.constants
@@ -92,6 +94,18 @@ def test_preferences_clear_the_cache_and_move_the_catalogue(owner, cats, tmp_pat
     assert (tmp_path / "kept/catalogue.db").exists()
     assert owner.answers(cats[0]) == ["Cats"]
     assert owner.window.palette().color(QPalette.ColorRole.Base).lightness() < 60
+
+
+def test_reopening_frees_the_library_that_was_open(owner):
+    library = weakref.ref(owner.session.library)
+    gc.disable()  # as it is in the app
+    try:
+        owner.window.library_changed.emit()
+        wait(lambda: library() is None, seconds=20)
+    finally:
+        gc.enable()
+    owner.settle()
+    assert owner.session.sorting.judged.any()
 
 
 def test_the_window_remembers_its_state_and_fits_a_small_screen(owner, folder):
