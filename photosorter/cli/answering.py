@@ -19,7 +19,7 @@ from photosorter.store.records import TOP, Album, Trace
 
 
 @contextmanager
-def _editing(files: Sequence[Trace] = ()) -> Iterator[tuple[Editor, Catalogue]]:
+def editing(files: Sequence[Trace] = ()) -> Iterator[tuple[Editor, Catalogue]]:
     """A command that fails leaves no half of its change, such as an album made for it."""
     with (
         closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
@@ -37,7 +37,7 @@ def label(arguments: Namespace) -> Result:
     if not traces:
         nothing = f"There are no photos in {', '.join(arguments.paths)}."
         raise PhotoSorterError(" ".join([nothing, *skipped_lines(skipped[:1])]))
-    with _editing(traces) as (editor, _):
+    with editing(traces) as (editor, _):
         _label(arguments, editor, range(len(traces)))
     lines = [f"Saved for {counted(len(traces), 'photo')}.", *skipped_lines(skipped)]
     return Result(
@@ -69,7 +69,7 @@ def album(arguments: Namespace) -> Result:
     change: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if arguments.kind == "auto":
         change["kind"] = ""
-    with _editing() as (editor, catalogue):
+    with editing() as (editor, catalogue):
         if arguments.inside is not None:
             change["inside"] = _existing(catalogue, arguments.inside).id
         elif arguments.top:

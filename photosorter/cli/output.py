@@ -15,6 +15,8 @@ TITLES = {
     Stage.LOOKING_CLOSER: "Looking closer",
     Stage.FINDING_SUBJECTS: "Finding subjects",
     Stage.EXPORTING: "Exporting",
+    Stage.READING_TAGS: "Reading keywords",
+    Stage.WRITING_TAGS: "Writing sidecars",
 }
 
 

@@ -11,6 +11,7 @@ from photosorter.store.database import Damaged, Database
 from photosorter.store.exports import Exports
 from photosorter.store.privacy import Privacy
 from photosorter.store.records import Album, Known, Marks, Trace
+from photosorter.store.tagged import Tagged
 
 
 class Catalogue:
@@ -25,6 +26,7 @@ class Catalogue:
         self._database = Database(path, durable=True, damaged=suspect)
         self.exports = Exports(self._database)
         self.privacy = Privacy(self._database)
+        self.tagged = Tagged(self._database)
         try:
             had_answers, suspected = backups.exist(path), backups.damage_was_noted(path)
             if had_answers and not path.exists():

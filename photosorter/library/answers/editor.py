@@ -2,10 +2,11 @@
 
 import json
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, replace
 from functools import partial, reduce
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from photosorter.learn.subject.strokes import Stroke
 from photosorter.library.answers.history import History
@@ -30,6 +31,12 @@ class Photos(Protocol):
 
     def show(self, marks: Mapping[bytes, Marks]) -> None:
         """These marks have just been saved."""
+
+
+class Imported(NamedTuple):
+    photos: int
+    refused: int
+    """Left out, because the owner has answered that they do not belong."""
 
 
 class Editor(History):
@@ -144,6 +151,20 @@ class Editor(History):
             )
             self.also(examples, album.id)
         return album
+
+    def import_albums(self, albums: Iterable[tuple[str, Iterable[int]]]) -> dict[str, Imported]:
+        """Put rows in the albums of these names, as one step that overrules no answer."""
+        found: dict[Album, list[int]] = defaultdict(list)
+        counts = {}
+        with self.one_step(Message.tr("Import albums")):
+            for name, rows in albums:
+                found[self.add_album(name)] += rows
+            for album, rows in found.items():
+                row_of, said = self._identify(rows), self._catalogue.marks()
+                free = [r for d, r in row_of.items() if not _refuses(said.get(d, Marks()), album)]
+                self.also(free, album.id)
+                counts[album.name] = Imported(len(free), len(row_of) - len(free))
+        return counts
 
     def change_album(self, album: int, change: Callable[[Album], Album]) -> None:
         """The albums inside one that is deleted take its place."""
@@ -273,6 +294,11 @@ class Editor(History):
         known = {each.digest for each in alike}
         self.inherit(Lineage(alike).heirs(each for each in traces if each.digest not in known))
         self._catalogue.introduce(traces)
+
+
+def _refuses(marks: Marks, album: Album) -> bool:
+    """The owner said no, or chose other albums when this one was there to choose."""
+    return album.id in marks.no or (album.id <= marks.chosen_among and album.id not in marks.yes)
 
 
 def _counted(photos: int) -> Message:

@@ -12,6 +12,8 @@ class Stage(Enum):
     LOOKING_CLOSER = auto()
     FINDING_SUBJECTS = auto()
     EXPORTING = auto()
+    READING_TAGS = auto()
+    WRITING_TAGS = auto()
 
 
 Progress = Callable[[Stage, int, int], None]

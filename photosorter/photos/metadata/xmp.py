@@ -26,6 +26,7 @@ NAMESPACES = {
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "darktable": "http://darktable.sf.net/",
+    "photosorter": "urn:photosorter:xmp:1/",
 }
 _PREFIXES = {"{" + uri: prefix for prefix, uri in NAMESPACES.items()}
 _RDF = f"{{{NAMESPACES['rdf']}}}"

@@ -38,6 +38,8 @@ class FileCommands:
     add_folder: Callable[[], object]
     close_folders: Callable[[], object]
     edit_preferences: Callable[[], object]
+    import_albums: Callable[[], object]
+    write_sidecars: Callable[[], object]
 
 
 class Menus(QObject):
@@ -60,7 +62,9 @@ class Menus(QObject):
         add(file, self.tr("&Add Folder…"), files.add_folder, "Ctrl+Shift+O")
         add(file, self.tr("&Close Folders"), files.close_folders, Keys.Close)
         file.addSeparator()
+        add(file, self.tr("&Import Albums…"), files.import_albums, "Ctrl+I")
         add(file, self.tr("&Export…"), workspace.export, "Ctrl+E")
+        add(file, self.tr("&Write Sidecars…"), files.write_sidecars)
         file.addSeparator()
         preferences = add(
             file, self.tr("&Preferences…"), files.edit_preferences, "Ctrl+,", always=True

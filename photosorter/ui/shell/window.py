@@ -4,7 +4,8 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -25,6 +26,10 @@ from photosorter.ui.shell.workspace import Workspace
 from photosorter.ui.translation import readable, translated
 from photosorter.ui.widgets.controls import message
 from photosorter.ui.widgets.keys import NumberKeys
+
+if TYPE_CHECKING:
+    from photosorter.ui.exchange.import_dialog import ImportDialog
+    from photosorter.ui.exchange.tag_dialog import TagDialog
 
 MOST_RECENT, SAID_MS = 6, 4000
 
@@ -54,6 +59,8 @@ class Window(QMainWindow):
             partial(self.browse, add=True),
             partial(self.open_folders, []),
             self.edit_preferences,
+            lambda: self.import_dialog.begin(),
+            lambda: self.tag_dialog.begin(),
         )
         self.menus = Menus(self, workspace, session, commands, files)
         keys = NumberKeys(self)
@@ -75,6 +82,20 @@ class Window(QMainWindow):
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.open_folders(library.folders)
+
+    @cached_property
+    def import_dialog(self) -> "ImportDialog":
+        from photosorter.ui.exchange.import_dialog import ImportDialog
+
+        dialog = ImportDialog(self.session, self)
+        dialog.said.connect(self.commands.said)
+        return dialog
+
+    @cached_property
+    def tag_dialog(self) -> "TagDialog":
+        from photosorter.ui.exchange.tag_dialog import TagDialog
+
+        return TagDialog(self.session, self)
 
     def open_folders(self, folders: Sequence[str]) -> None:
         """Show these folders as one library; none goes back to the welcome page."""

@@ -1,0 +1,1 @@
+"""The dialogs that bring sorting in and write it to sidecars."""
