@@ -20,7 +20,7 @@ from photosorter.photos.formats.limits import room_for, too_large
 from photosorter.photos.formats.source import Source
 from photosorter.photos.framing import Framings
 from photosorter.photos.kinds import format_of
-from photosorter.photos.metadata.description import NOTHING, Description
+from photosorter.photos.metadata.description import NOTHING, DateSource, Description
 from photosorter.photos.pixels import Pixels, Wanted, shrink, upright
 from photosorter.photos.read import NO_MEMORY, Unreadable, damaged, digest
 
@@ -45,8 +45,9 @@ class Picture:
 
     @property
     def taken(self) -> datetime | None:
-        """By the camera's clock, with no time zone."""
-        return self.description.dated.time if self.description.dated else None
+        """By the camera's own word, with no time zone. `description` may know a lesser date."""
+        dated = self.description.dated
+        return dated.time if dated and dated.source is DateSource.EXIF else None
 
 
 def decode(

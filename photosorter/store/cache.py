@@ -1,10 +1,11 @@
 """The cache: whatever can be made again from the photos. It may vanish at any moment."""
 
+import json
 import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
 from photosorter.photos.finding.walk import CACHE_MARKER
 from photosorter.store.database import SIDE_FILES, Damaged, Database
-from photosorter.store.records import Finding, Remembered, StageKey, Traits
+from photosorter.store.records import Finding, Note, Remembered, StageKey, Traits
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ EARLIER_FILES = "cache-1.db*"
 SCHEMA = {
     "files": """TABLE files (path BLOB PRIMARY KEY, size INTEGER, mtime_ns INTEGER,
         ctime_ns INTEGER, digest BLOB, problem TEXT) WITHOUT ROWID""",
+    "notes": f"TABLE notes (path BLOB PRIMARY KEY, {', '.join(Note._fields)}) WITHOUT ROWID",
     "traits": f"""TABLE traits (stage TEXT, digest BLOB PRIMARY KEY,
         {", ".join(Traits._fields)}) WITHOUT ROWID""",
     "thumbnails": "TABLE thumbnails (stage TEXT, digest BLOB PRIMARY KEY, jpeg BLOB)",
@@ -61,13 +63,11 @@ class Cache:
 
     def files_under(self, root: str, traits: Sequence[str]) -> Remembered:
         """With the traits of these names."""
-        prefix = os.fsencode(os.path.join(root, ""))
         rows = self._read(
             f"""SELECT path, files.size, mtime_ns, ctime_ns, problem, traits.digest,
             {", ".join(traits)} FROM files LEFT JOIN traits USING (digest)
             WHERE path >= ? AND path < ?""",
-            prefix,
-            prefix[:-1] + bytes([prefix[-1] + 1]),
+            *_paths_under(root),
         )
         read = [place for place, row in enumerate(rows) if row[5]]
         return Remembered(
@@ -87,9 +87,30 @@ class Cache:
         *facts, problem = rows[0][1:]
         return Finding(path, *facts)._replace(problem=problem and Message.from_stored(problem))
 
+    def notes_under(self, root: str) -> dict[str, Note]:
+        rows = self._read("SELECT * FROM notes WHERE path >= ? AND path < ?", *_paths_under(root))
+        return {
+            os.fsdecode(row[0]): Note._make((*row[1:-1], _problems(row[-1]) if row[-1] else ()))
+            for row in rows
+        }
+
+    def save_notes(self, notes: Mapping[str, Note]) -> None:
+        def insert(db: sqlite3.Connection) -> None:
+            for path, note in notes.items():
+                problems = [(sidecar, why.stored()) for sidecar, why in note.problems]
+                text = json.dumps(problems) if problems else None
+                _put(db, "notes", os.fsencode(path), *note[:-1], text)
+
+        self._use(insert, write=True)
+
     def forget_files(self, paths: Iterable[str]) -> None:
         rows = [(os.fsencode(path),) for path in paths]
-        self._use(lambda db: db.executemany("DELETE FROM files WHERE path = ?", rows), write=True)
+
+        def delete(db: sqlite3.Connection) -> None:
+            for table in ("files", "notes"):
+                db.executemany(f"DELETE FROM {table} WHERE path = ?", rows)
+
+        self._use(delete, write=True)
 
     def forget_photos(self, digests: Iterable[bytes], *, even_if_here: bool = False) -> None:
         """Drop every result for these photos, but not of those that some known file still holds.
@@ -221,6 +242,16 @@ class Cache:
                     "Signature: 8a477f597d28d172789f06886806bc55\n"
                 )
             self._ready = self._was_ready = True
+
+
+def _paths_under(root: str) -> tuple[bytes, bytes]:
+    """The first such path, and the first after them all."""
+    prefix = os.fsencode(os.path.join(root, ""))
+    return prefix, prefix[:-1] + bytes([prefix[-1] + 1])
+
+
+def _problems(text: str) -> tuple[tuple[str, Message], ...]:
+    return tuple((path, Message.from_stored(why)) for path, why in json.loads(text))
 
 
 def _differs(db: sqlite3.Connection, name: str) -> bool:

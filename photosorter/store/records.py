@@ -126,16 +126,42 @@ class Trace(NamedTuple):
     fingerprint: bytes
 
 
+NO_RATING = -2  # -1 is a rating: rejected
+
+
 class Traits(NamedTuple):
     """What a scan learns about a photo, whatever the feature method."""
 
     width: int
     height: int
-    taken: float | None
+    camera_time: float | None
     """The camera's clock, as seconds since 1970 as if it were UTC."""
     sharpness: float
     fingerprint: bytes
     sketch: bytes
+    dated: float | None = None
+    """The best date inside the file: `camera_time`, or one that an editor left."""
+    date_source: int = 0
+    """A `DateSource`, or 0 without a date."""
+    rating: int = NO_RATING
+    keywords: str = ""
+    """One a line."""
+    framings: str = ""
+    """Those of its sidecars, as they were when every stage's result was made."""
+
+
+class Note(NamedTuple):
+    """What one file's sidecars and name say. The fields are as in `Traits`."""
+
+    stamp: str
+    """Changes whenever a sidecar does. Empty without any."""
+    dated: float | None
+    date_source: int
+    rating: int
+    keywords: str
+    framings: str
+    problems: tuple[tuple[str, Message], ...]
+    """The sidecars that could not be read, and why."""
 
 
 class StageKey(NamedTuple):

@@ -46,7 +46,9 @@ def build(sources, home, size):
                 file = path.stat()
                 noise = chance.normal(0, NOISE, vector.shape) * vector.std(axis=1, keepdims=True)
                 own = traits._replace(
-                    taken=1.6e9 + 600 * number,
+                    camera_time=1.6e9 + 600 * number,
+                    dated=1.6e9 + 600 * number,
+                    date_source=1,
                     fingerprint=chance.bytes(len(traits.fingerprint)),
                     sketch=chance.bytes(len(traits.sketch)),
                 )

@@ -23,6 +23,7 @@ from photosorter.library.runtime.progress import Stage as Phase
 from photosorter.message import Message
 from photosorter.photos.decode import Picture
 from photosorter.photos.finding.walk import PhotoFile
+from photosorter.photos.framing import Framings, from_text
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable, digest
 from photosorter.store.cache import Cache
@@ -101,7 +102,7 @@ class Analyser:
         """The photos that need no more analysis."""
         return self._cache.finished([stage.key for stage in self.stages()])
 
-    def analyse(self, file: PhotoFile) -> Finding | Unreadable:
+    def analyse(self, file: PhotoFile, framings: Framings = ()) -> Finding | Unreadable:
         """Run the stages that the cache has no results of. Safe in the pool.
 
         A failure that may pass is returned, and not made a `Finding`.
@@ -112,6 +113,8 @@ class Analyser:
             identity = digest(photo.data)
             needed = set(self._cache.unfinished(identity, list(stages)))
             traits = None if TRAITS.key in needed else self._cache.traits(identity)
+            # A photo's results all show one picture. The scan drops them if its framings change.
+            photo.framings = from_text(traits.framings) if traits else framings
             results = {
                 key: stage.run(photo, photo.picture(stage.size))
                 for key, stage in stages.items()

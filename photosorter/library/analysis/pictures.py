@@ -36,13 +36,15 @@ class Pictures:
     def large(self, row: int, side: int) -> Pixels:
         """As the owner turned it."""
         size = Wanted(side * 3 // 4, side)
-        return self._turn(row, ReadPhoto(self._table.paths[row]).picture(size).pixels)
+        photo = ReadPhoto(self._table.paths[row], framings=self._table.framings(row))
+        return self._turn(row, photo.picture(size).pixels)
 
     def _small(self, row: int) -> Pixels:
         if jpeg := self.stored(row):
             with suppress(Unreadable):
                 return from_jpeg(jpeg)
-        return ReadPhoto(self._table.paths[row], self._guard.watching).picture().pixels
+        path, framings = self._table.paths[row], self._table.framings(row)
+        return ReadPhoto(path, self._guard.watching, framings).picture().pixels
 
     def _turn(self, row: int, pixels: Pixels) -> Pixels:
         return upright(pixels, TURNS[self._table.marks(row).turn])

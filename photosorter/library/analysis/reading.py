@@ -4,7 +4,10 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
+from photosorter.library.identity.fingerprints import fingerprint
+from photosorter.photos import traits
 from photosorter.photos.decode import Picture, decode
+from photosorter.photos.framing import Framings
 from photosorter.photos.pixels import Wanted
 from photosorter.photos.read import read
 
@@ -25,15 +28,30 @@ class ReadPhoto:
     """Making one and asking for its pictures both raise `Unreadable`."""
 
     def __init__(
-        self, path: str, watching: Callable[[str], AbstractContextManager[object]] = nullcontext
+        self,
+        path: str,
+        watching: Callable[[str], AbstractContextManager[object]] = nullcontext,
+        framings: Framings = (),
     ) -> None:
         """Decoding happens inside `watching(path)`: see `crash_guard`."""
         self.path, self.data = path, read(path)
+        self.framings = framings
+        """Of its sidecars. Set them before asking for a picture."""
         self._watching = watching
         self._pictures: dict[Wanted, Picture] = {}
 
     def picture(self, size: Wanted = SMALL) -> Picture:
         if size not in self._pictures:
             with self._watching(self.path):
-                self._pictures[size] = decode(self.data, size.most, size.least)
+                self._pictures[size] = decode(
+                    self.data, size.most, size.least, framings=self.framings
+                )
         return self._pictures[size]
+
+    def fingerprint(self) -> bytes:
+        """Of all that the file holds, so that a new crop does not make it another photo."""
+        picture = self.picture()
+        if picture.cropped or self.framings:
+            with self._watching(self.path):
+                picture = decode(self.data, SMALL.most, SMALL.least, framings=None)
+        return fingerprint(self.data, traits.fingerprint(picture))

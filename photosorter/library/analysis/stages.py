@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from photosorter.library.analysis.reading import SMALL, ReadPhoto
-from photosorter.library.identity.fingerprints import fingerprint
 from photosorter.library.model.local_clock import as_seconds
 from photosorter.photos import traits
 from photosorter.photos.decode import Picture
 from photosorter.photos.formats.jpeg import to_jpeg
+from photosorter.photos.framing import as_text
 from photosorter.photos.pixels import Wanted
-from photosorter.store.records import StageKey, StageResult, Traits
+from photosorter.store.records import NO_RATING, StageKey, StageResult, Traits
 
 THUMBNAIL_QUALITY = 75
 
@@ -25,13 +25,20 @@ class Stage:
 
 
 def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
+    dated, rating = picture.description.dated, picture.description.rating
+    seconds = as_seconds(dated.time.replace(microsecond=0)) if dated else None
     return Traits(
         width=picture.width,
         height=picture.height,
-        taken=as_seconds(picture.taken.replace(microsecond=0)) if picture.taken else None,
+        camera_time=seconds if picture.taken else None,
         sharpness=traits.sharpness(picture.pixels),
-        fingerprint=fingerprint(photo.data, traits.fingerprint(picture)),
+        fingerprint=photo.fingerprint(),
         sketch=traits.sketch(picture.pixels),
+        dated=seconds,
+        date_source=int(dated.source) if dated else 0,
+        rating=NO_RATING if rating is None else rating,
+        keywords="\n".join(picture.description.keywords),
+        framings=as_text(photo.framings),
     )
 
 

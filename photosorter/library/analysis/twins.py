@@ -110,7 +110,7 @@ class Twins:
         return bytes(3 * traits.SKETCH_SIDE**2)
 
     def _taken(self, rows: list[int]) -> NDArray[np.float64]:
-        every = self._table.taken(np.flatnonzero(self._table.shown()))
+        every = self._table.camera_times(np.flatnonzero(self._table.shown()))
         times, counts = np.unique(every, return_counts=True)
-        taken = self._table.taken(rows)
+        taken = self._table.camera_times(rows)
         return np.where(np.isin(taken, times[counts > MOST_IN_A_SECOND]), np.nan, taken)

@@ -12,7 +12,6 @@ from photosorter.library.analysis.reading import ReadPhoto
 from photosorter.library.identity.fingerprints import fingerprint, halves
 from photosorter.library.identity.lineage import remembered_digest
 from photosorter.library.model.local_clock import as_seconds
-from photosorter.photos import traits
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable, digest
@@ -41,7 +40,7 @@ def make_miniatures(
     for photo, path in files.items():
         with suppress(Unreadable):
             if (seen := cache.traits(photo)) and (jpeg := cache.thumbnail(photo)):
-                yield _stored(photo, seen.taken, from_jpeg(jpeg)), None
+                yield _stored(photo, seen.camera_time, from_jpeg(jpeg)), None
             elif remembered_digest(cache, path) == photo and (made := _decoded(cache, photo, path)):
                 yield made
             elif jpeg := catalogue.picture(photo):
@@ -61,13 +60,13 @@ def _decoded(cache: Cache, photo: bytes, path: str) -> tuple[StoredMiniature, Tr
     cache.save_state(note, b"begun")
     try:
         file = ReadPhoto(path)
-        picture = file.picture()
+        picture, whole = file.picture(), file.fingerprint()
     finally:
         cache.save_state(note, b"ended")
     if digest(file.data) != photo:
         return None
     taken = as_seconds(picture.taken.replace(microsecond=0)) if picture.taken else None
-    trace = Trace(photo, path, fingerprint(file.data, traits.fingerprint(picture)))
+    trace = Trace(photo, path, whole)
     return _stored(photo, taken, picture.pixels), None if halves(fingerprint(file.data)) else trace
 
 

@@ -45,9 +45,9 @@ def same_shot(cache: Cache, earlier: bytes, later: bytes) -> bool | None:
     if not (old and new):
         return None
     alike = same_layout(np.frombuffer(old.sketch + new.sketch, np.uint8).reshape(2, -1))
-    if old.taken is None or new.taken is None:
+    if old.camera_time is None or new.camera_time is None:
         return alike or None
-    if old.taken == new.taken:
+    if old.camera_time == new.camera_time:
         return True
     # Editors correct a clock by whole hours. Any other new time and picture is a name used again.
-    return None if alike or (old.taken - new.taken) % 3600 == 0 else False
+    return None if alike or (old.camera_time - new.camera_time) % 3600 == 0 else False

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from photosorter.library.model import noted_facts
 from photosorter.library.model.local_clock import local_clock
 from photosorter.photos.finding.walk import PhotoFile
-from photosorter.store.records import Marks, Remembered, Trace, Traits
+from photosorter.photos.framing import Framings
+from photosorter.store.records import Marks, Note, Remembered, Trace, Traits
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -39,15 +41,23 @@ COLUMNS = np.dtype(
         ("turn", "i1"),
         ("width", "i4"),
         ("height", "i4"),
-        ("taken", "f8"),
+        ("camera_time", "f8"),
+        ("dated", "f8"),
+        ("date_source", "i1"),
         ("rating", "i1"),
+        ("noted", "?"),  # this file has a `Note`, which the next three are from
+        ("noted_date", "f8"),
+        ("noted_source", "i1"),
+        ("noted_rating", "i1"),
+        ("taken", "f8"),  # these two follow from those: see `noted_facts`
+        ("stars", "i1"),
         ("sharpness", "f4"),
         ("fingerprint", "V16"),
     ],
     align=True,
 )
-TRAITS = [name for name in Traits._fields if name in (COLUMNS.names or ())]
-"""The traits that the table holds too: those that have a column of their name."""
+TRAITS = [name for name in Traits._fields if name in (COLUMNS.names or ())] + ["framings"]
+"""The traits that the table holds too. All but the last have a column of their name."""
 BLANK = Marks()
 # The shape of a photo that is not yet read: most turn out to have it, so few tiles move.
 USUAL_ASPECT = 4 / 3
@@ -75,6 +85,7 @@ class PhotoTable:
         self._row_of_digest: dict[bytes, int] = {}
         self._folders: dict[str, int] = {}
         self._problems: dict[int, str] = {}
+        self._framings = noted_facts.PhotoFramings(self.same)
         self._retry: set[int] = set()
         self._urgent: deque[int] = deque()
         self._distinct_marks = {BLANK: 0}
@@ -127,7 +138,7 @@ class PhotoTable:
     def snapshot(self) -> Snapshot:
         with self._lock:
             same = self._columns["same"].copy()
-            return Snapshot(same, self.shown(), self.marks_ids(), self._columns["rating"][same])
+            return Snapshot(same, self.shown(), self.marks_ids(), self._columns["stars"][same])
 
     # Folders
 
@@ -177,6 +188,20 @@ class PhotoTable:
     def taken(self, rows: SomeRows) -> NDArray[np.float64]:
         """The local clock, as seconds since 1970 as if it were UTC. NaN where it is not known."""
         return self._of_photos("taken", rows)
+
+    def camera_times(self, rows: SomeRows) -> NDArray[np.float64]:
+        """`taken`, but only by the camera's own word, which is exact enough to tell a burst."""
+        return self._of_photos("camera_time", rows)
+
+    def without_camera_time(self, rows: SomeRows) -> Rows:
+        """Those of the rows that have been read, and hold none."""
+        lacking = np.isnan(self.camera_times(rows)) & (self._of_photos("width", rows) > 0)
+        return np.asarray(rows, np.intp)[lacking]
+
+    def framings(self, row: int) -> Framings:
+        """The turns and crops in the sidecars of all of a photo's files."""
+        with self._lock:
+            return self._framings.of(row)
 
     def dates(self, rows: SomeRows) -> NDArray[np.float64]:
         """When each was `taken`; failing that, when its file was written."""
@@ -331,8 +356,41 @@ class PhotoTable:
     def describe(self, rows: Rows, traits: Mapping[str, Sequence[Any]]) -> None:
         """For each of `TRAITS`, its value for each of these photos."""
         with self._lock:
-            for name in TRAITS:
+            for name in TRAITS[:-1]:
                 self._columns[name][rows] = np.array(traits[name], COLUMNS[name])
+            self._framings.analysed_with(rows.tolist(), traits["framings"])
+            noted_facts.settle(self._columns, rows)
+
+    def set_notes(self, notes: Mapping[int, Note]) -> None:
+        with self._lock:
+            rows, columns = list(notes), self._columns
+            columns["noted"][rows] = True
+            columns["noted_date"][rows] = np.array([n.dated for n in notes.values()], float)
+            columns["noted_source"][rows] = [note.date_source for note in notes.values()]
+            columns["noted_rating"][rows] = [note.rating for note in notes.values()]
+            self._framings.note(rows, [note.framings for note in notes.values()])
+            noted_facts.settle(self._columns, self.same(rows))
+
+    def framed_otherwise(self) -> list[int]:
+        """The shown files of photos that were analysed with other framings than they have now."""
+        with self._lock:
+            shown = self.shown_as()[self._framings.outdated()]
+            return [row for row in shown.tolist() if row >= 0 and self.size(row) != (0, 0)]
+
+    def renew(self, rows: Sequence[int]) -> None:
+        """Give all the files of these photos new rows, since their pictures have changed."""
+        with self._lock:
+            columns = self._columns
+            old = np.flatnonzero(np.isin(columns["same"], self.same(rows)) & self.readable())
+            copies, files = columns[old], [self.file(row) for row in old.tolist()]
+            framings = self._framings.noted(old.tolist())
+            self._remove(old.tolist())
+            new = self._add(files)
+            self._columns[new.start :] = copies
+            self._columns["example"][new.start :] = False
+            self.digests[new.start :] = [self.digests[row] for row in old.tolist()]
+            self._framings.note(new, framings)
+            noted_facts.settle(self._columns, self.same(new))
 
     def add_analysed(self, rows: Rows) -> None:
         with self._lock:
@@ -365,7 +423,8 @@ class PhotoTable:
         new = np.zeros(len(files), COLUMNS)
         for index, name in enumerate(PhotoFile._fields[1:4], 1):
             new[name] = [file[index] for file in files]
-        new["present"], new["same"], new["taken"] = present, np.array(rows), np.nan
+        new["present"], new["same"] = present, np.array(rows)
+        new["taken"] = new["dated"] = new["camera_time"] = np.nan
         new["written"] = local_clock(new["mtime_ns"] / 1e9)
         new["folder"] = [folders.setdefault(p[: p.rfind(os.sep) + 1], len(folders)) for p in paths]
         self.paths += paths
@@ -380,3 +439,5 @@ class PhotoTable:
         for row in rows:
             del self._row_of_path[self.paths[row]]
             self._problems.pop(row, None)
+        self._framings.note(rows, [""] * len(rows))
+        noted_facts.settle(self._columns, self.same(rows))

@@ -18,6 +18,7 @@ from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scan.examples import Examples, file_at
+from photosorter.library.scan.file_notes import FileNotes
 from photosorter.photos.finding.walk import Listing, Skipped, find_photos
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
@@ -52,6 +53,9 @@ class Scanner:
     survey: Survey = field(default_factory=Survey)
     _recalled: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.notes = FileNotes(self.table, self.cache)
+
     def recall(self, roots: Sequence[str]) -> bool:
         """Show the folders as the cache remembers them, before any is walked. True if news."""
         table, before = self.table, self._recalled
@@ -62,6 +66,7 @@ class Scanner:
                 continue
             self._recalled.add(root)
             table.add_remembered(self.cache.files_under(root, TRAITS))
+            self.notes.recall(root)
             if self.analyser.method.fitting is None:
                 self._note_finished()
             self.reload_marks()
@@ -73,6 +78,9 @@ class Scanner:
         self.recall(roots)
         listing = self._walk(roots, progress)
         previous = self._match(roots, listing)
+        self.survey.skipped += self.notes.update(
+            listing.sidecars, partial(progress, Stage.FINDING, 0, 0)
+        )
         hopeful = table.hopeful()
         paths = [table.paths[row] for row in hopeful.tolist()]
         progress(Stage.FINDING, len(paths), len(paths))
@@ -86,7 +94,7 @@ class Scanner:
         self.reload_marks()
         before = len(finished)
         self._analyse(hopeful[~done[hopeful]].tolist(), finished, lineage, progress)
-        new = len(finished) - before
+        new = len(finished) - before + self._reframe(lineage, progress)
         settling.settle(table, self.catalogue, self.cache, self.editor.inherit)
         self.reload_marks()
         self.editor.protect(self._private_originals(listing))
@@ -97,6 +105,17 @@ class Scanner:
         if table.readable().any() and examples.gather(progress):
             self._note_finished()
         return new
+
+    def _reframe(self, lineage: Lineage, progress: Progress) -> int:
+        """Analyse again the photos whose sidecars now turn or crop them in another way."""
+        table = self.table
+        if rows := table.framed_otherwise():
+            self.cache.forget_photos((table.digests[row] or b"" for row in rows), even_if_here=True)
+            try:
+                self._analyse(rows, self._note_finished(), lineage, progress)
+            finally:
+                table.renew(rows)
+        return len(rows)
 
     def _private_originals(self, listing: Listing) -> dict[str, bytes]:
         table = self.table
@@ -121,6 +140,7 @@ class Scanner:
             whole.skipped += listing.skipped
             whole.folders += listing.folders
             whole.stand_ins |= listing.stand_ins
+            whole.sidecars |= listing.sidecars
             whole.videos += listing.videos
         self.survey = Survey(
             whole.skipped, whole.videos, whole.folders, whole.stand_ins, unreachable
@@ -168,7 +188,7 @@ class Scanner:
                         yield each
 
         def work(row: int) -> tuple[int, Finding | Unreadable]:
-            return row, analyser.analyse(table.file(row))
+            return row, analyser.analyse(table.file(row), table.framings(row))
 
         unsaved: dict[int, Finding] = {}
         saved_at = time.monotonic()
@@ -198,6 +218,7 @@ class Scanner:
         digests = [digest for digest, _ in read.values()]
         same = table.identify(list(read), digests)
         table.describe(same, {n: [getattr(t, n) for _, t in read.values()] for n in TRAITS})
+        self.notes.read_names(list(read))
         # Before they count as analysed, so that no guess can export a photo marked never to share.
         if self.editor.inherit(lineage.heirs(table.traces(list(read)))):
             self.reload_marks()
