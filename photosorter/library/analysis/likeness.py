@@ -71,7 +71,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         if self._bursts[0] is loaded.rows or not len(loaded.rows):
             return False
-        taken = self._table.taken(loaded.rows)
+        taken = self._table.camera_times(loaded.rows)
         found = bursts.stacks(loaded.wholes, self._sketches(loaded), taken)
         self._bursts = loaded.rows, found
         return bool((found != np.arange(len(found))).any())

@@ -100,13 +100,13 @@ def test_a_new_crop_inside_a_file_keeps_its_answers(folder):
     assert answered(folder) == {"b.webp": ["Cats"]}
 
 
-@pytest.mark.parametrize("edit_is_answered", [False, True])
+@pytest.mark.parametrize("edit_is_known", [False, True])
 @pytest.mark.parametrize("mark", [["--never-share"], ["--album", "Cats"]])
-def test_marks_on_an_original_pass_to_the_edit_that_hides_it(folder, mark, edit_is_answered):
+def test_marks_on_an_original_pass_to_the_edit_that_hides_it(folder, mark, edit_is_known):
     other = save(folder / "other.jpg", "dog")
     run("label", folder / "a.jpg", *mark)
-    if edit_is_answered:
-        run("label", other, "--album", "Pets")
+    if edit_is_known:
+        run("label", other, "--favourite")
     rows(folder)
     other.rename(folder / "a_edited.jpeg")
     (row,) = rows(folder).values()
