@@ -11,7 +11,7 @@ from PIL.ExifTags import IFD, Base
 from photosorter import cli
 from tests.drawn import draw
 
-SCANNING = ("scan", "sort", "ask", "export", "similar", "evaluate")
+SCANNING = ("scan", "sort", "ask", "export", "similar", "evaluate", "tag")
 
 
 def say(*words):

@@ -1,7 +1,7 @@
 """Answering for files by their paths, without analysing anything."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.library.identity.fingerprints import fingerprint
 from photosorter.message import Message
 from photosorter.photos import kinds
-from photosorter.photos.finding import pairs
+from photosorter.photos.finding.pairs import Shots
 from photosorter.photos.finding.walk import Skipped, find_photos
 from photosorter.photos.read import Unreadable, digest, failure, read
 from photosorter.store.records import Trace
@@ -21,7 +21,7 @@ def identify(
     """The photos at these paths and under these folders."""
     files: list[str] = []
     skipped: list[Skipped] = []
-    stand_ins = lru_cache(_stand_ins)
+    shots = lru_cache(Shots.of_folder)
     for path in map(os.path.abspath, paths):
         if os.path.isdir(path):
             listing = find_photos(path)
@@ -31,18 +31,23 @@ def identify(
         _check(path)
         # A RAW file, or an original beside its edit, is answered through the file that is shown.
         folder, name = os.path.split(path)
-        other = os.path.join(folder, stand_ins(folder).get(name, name))
-        apart = other == path or pairs.taken_apart(path, other) or not _is_photo(other)
-        files.append(path if apart else other)
-    photos = {}
+        other = os.path.join(folder, shots(folder).shown_for(name))
+        files.append(other if other != path and _is_photo(other) else path)
+    traces, unread = traces_of(files, progress)
+    return list({each.digest: each for each in traces}.values()), skipped + unread
+
+
+def traces_of(
+    files: Sequence[str], progress: Callable[[int, int], None]
+) -> tuple[list[Trace], list[Skipped]]:
+    traces, skipped = [], []
     for done, path in enumerate(files):
         progress(done, len(files))
         try:
-            trace = trace_of(path)
-            photos[trace.digest] = trace
+            traces.append(trace_of(path))
         except Unreadable as error:
             skipped.append(Skipped(path, error.reason))
-    return list(photos.values()), skipped
+    return traces, skipped
 
 
 def trace_of(path: str) -> Trace:
@@ -52,21 +57,12 @@ def trace_of(path: str) -> Trace:
 
 def originals_of(photos: Mapping[bytes, str]) -> dict[str, bytes]:
     """The RAW files and originals that these photos stand for, each with its photo's digest."""
-    digest_of = {path: digest for digest, path in photos.items()}
-    found = {}
-    for folder in set(map(os.path.dirname, digest_of)):
+    shots, found = lru_cache(Shots.of_folder), {}
+    for photo, path in photos.items():
+        folder, name = os.path.split(path)
         with suppress(OSError):
-            for names in _stand_ins(folder).items():
-                original, shown = (os.path.join(folder, name) for name in names)
-                if shown in digest_of and not pairs.taken_apart(original, shown):
-                    found[original] = digest_of[shown]
+            found |= {os.path.join(folder, each): photo for each in shots(folder).hidden_by(name)}
     return found
-
-
-def _stand_ins(folder: str) -> dict[str, str]:
-    endings = tuple(f".{extension}" for extension in kinds.PICTURES | kinds.RAWS)
-    names = [name for name in os.listdir(folder) if name.lower().endswith(endings)]
-    return pairs.stand_ins(names, lambda *_: True)
 
 
 def _is_photo(path: str) -> bool:

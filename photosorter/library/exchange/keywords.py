@@ -40,6 +40,11 @@ class OwnersKeywords:
         return [word for word in words if folded(word) not in ours], problems
 
     def _embedded(self, file: PhotoFile) -> tuple[bytes, Iterable[str]]:
+        seen = self._cache.file(*file)
+        if seen and seen.problem:
+            raise Unreadable(seen.problem)
+        if seen and seen.digest and (traits := self._cache.traits(seen.digest)):
+            return seen.digest, traits.keywords.splitlines()
         data = read(file.path)
         return digest(data), embedded_description(data).keywords
 

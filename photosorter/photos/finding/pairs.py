@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import cached_property
 from itertools import permutations, product
 
 from photosorter.photos.finding import headers
@@ -61,6 +62,21 @@ class Shots:
     def stand_ins(self) -> dict[str, str]:
         """For each photo that another one replaces, the name of that other."""
         return {name: other for name in self._hints if (other := self.shown_for(name)) != name}
+
+    def hidden_by(self, name: str) -> list[str]:
+        """The photos that this one stands for. Only files with related names are opened."""
+        related = [name]
+        for each in related:
+            related += [other for other in self._hinted_at.get(each, ()) if other not in related]
+        return [each for each in related[1:] if self.shown_for(each) == name]
+
+    @cached_property
+    def _hinted_at(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, others in self._hints.items():
+            for other in others:
+                found.setdefault(other, []).append(name)
+        return found
 
     def shown_for(self, name: str) -> str:
         chain = [name]
@@ -150,8 +166,3 @@ def _is_clip(name: str, stems: set[str]) -> bool:
     if extension == "mp":  # PXL_1.MP beside PXL_1.MP.jpg
         return name.lower() in stems
     return extension in ("mov", "mp4") and stem_of(name).removesuffix("_hevc") in stems
-
-
-def stand_ins(names: Iterable[str], _: object) -> dict[str, str]:
-    """By names alone."""
-    return Shots("", names, lambda _: None).stand_ins()
