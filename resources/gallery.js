@@ -6,7 +6,9 @@ const picture = viewer.querySelector("img");
 const [caption, save, closer, previous, next] = ["caption", "save", "close", "previous", "next"]
   .map((id) => document.getElementById(id));
 const SWIPE = 48; // pixels: less would turn a shaky tap into a swipe
+const DOUBLE_TAP = 400; // milliseconds
 let current = 0;
+let openedAt = -Infinity;
 let touch = null;
 
 function show(index) {
@@ -22,6 +24,12 @@ function show(index) {
   previous.setAttribute("aria-disabled", index === 0);
   next.setAttribute("aria-disabled", index === tiles.length - 1);
   if (tiles[index + 1]) new Image().src = tiles[index + 1].href;
+  history.replaceState({ photo: index }, ""); // which outlasts a reload
+}
+
+function resume() {
+  show(history.state.photo);
+  viewer.showModal();
 }
 
 function target(event, index, row) {
@@ -36,9 +44,11 @@ grid.addEventListener("click", (event) => {
   const index = tiles.indexOf(event.target.closest("a"));
   if (index < 0 || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
+  history.scrollRestoration = "manual"; // closing goes to the photo last seen, not back to here
+  history.pushState(null, ""); // so that a phone's Back closes the viewer, not the page
   show(index);
   viewer.showModal();
-  history.pushState("viewer", ""); // so that a phone's Back closes the viewer, not the page
+  openedAt = event.timeStamp;
 });
 grid.addEventListener("keydown", (event) => {
   const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
@@ -50,11 +60,20 @@ grid.addEventListener("keydown", (event) => {
 
 viewer.addEventListener("keydown", (event) => show(target(event, current, 1)));
 viewer.addEventListener("close", () => {
-  if (history.state === "viewer") history.back();
+  if (history.state) history.back();
   tiles[current].focus();
 });
-addEventListener("popstate", () => viewer.close());
-history.scrollRestoration = "manual";
+addEventListener("popstate", () => {
+  if (history.state) return resume();
+  viewer.close();
+  setTimeout(() => (history.scrollRestoration = "auto"));
+});
+// The second tap of a double tap lands on whatever the first one brought up.
+viewer.addEventListener("click", (event) => {
+  if (!event.detail || event.timeStamp - openedAt > DOUBLE_TAP) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
 closer.onclick = () => viewer.close();
 previous.onclick = () => show(current - 1);
 next.onclick = () => show(current + 1);
@@ -65,6 +84,10 @@ visualViewport.addEventListener("resize", () => viewer.classList.toggle("zoomed"
 viewer.addEventListener("pointerdown", (event) => {
   touch = event.isPrimary && !zoomed() ? event : null;
 });
+// Left to itself, a swipe starts an unseen fling, and the next tap only stops that.
+viewer.addEventListener("touchmove", (event) => {
+  if (touch && event.cancelable) event.preventDefault();
+}, { passive: false });
 viewer.addEventListener("pointerup", (event) => {
   if (!touch) return;
   const [across, down] = [event.clientX - touch.clientX, event.clientY - touch.clientY];
@@ -72,3 +95,10 @@ viewer.addEventListener("pointerup", (event) => {
   if (Math.abs(across) > Math.max(SWIPE, Math.abs(down))) show(current - Math.sign(across));
   else if (down > 2 * SWIPE) viewer.close();
 });
+
+if (history.state) resume();
+
+// Opened from inside a ZIP, or in a phone's file preview, the page is without its pictures.
+const probe = new Image();
+probe.onerror = () => (document.getElementById("unpack").hidden = false);
+probe.src = tiles[0].firstChild.src;

@@ -129,28 +129,39 @@ def _add_album(album: argparse.ArgumentParser) -> None:
 def _add_export(export: argparse.ArgumentParser) -> None:
     export.add_argument("destination", type=Path, metavar="DEST")
     export.add_argument("--dry-run", action="store_true", help="only say what would happen")
+    export.add_argument(
+        "--for", dest="friend", metavar="FRIEND", help="use and remember their albums and form"
+    )
     what = export.add_argument_group("what to send").add_argument
     what("--album", action="append", metavar="A", help="only these albums")
     what("--only", action="append", metavar="PATH", help="only these photos or subfolders")
     what("--since", type=_day, metavar="DATE", help="taken on this day or later")
     what("--until", type=_day, metavar="DATE", help="taken on this day or earlier")
-    what("--new", action="store_true", help="only what was never exported, as a dated batch")
-    what("--best", type=_between(int, 1, 10_000), metavar="N", help="N sharp, varied photos")
+    what("--favourites", action="store_true", help="only favourites")
+    what("--new", action="store_true", help="only what was never sent, as a dated batch")
+    what("--best", type=_between(int, 1, 10_000), metavar="N", help="favourites, then the sharpest")
     what("--best-of-bursts", action="store_true", help="the sharpest shot of each burst")
     what("--exclusive", action="store_true", help="leave out photos that are in another album too")
     what("--unsure", action="store_true", help="include unsure photos")
+    # These are None unless given, which leaves a friend's usual choice.
+    people: dict[str, Any] = {"dest": "without_people", "default": None}
+    what("--without-people", action="store_true", help="leave out photos with people", **people)
+    what("--with-people", action="store_false", help="take that back for a friend", **people)
     form = export.add_argument_group("how to send it")
     size = form.add_mutually_exclusive_group().add_argument
-    size("--preset", choices=("share", "small", "full", "originals"), default="share")
+    size("--preset", choices=("share", "small", "full", "originals"), help="(share)")
     size("--size", type=_between(int, 16, 65_000), metavar="PX", help="on the long side (2048)")
     size("--originals", action="store_true", help="exact copies, WITH their location data")
-    how = form.add_argument
-    how("--crop", choices=("free", "square", "4:5"), help="crop to the subject")
-    how("--numbered", action="store_true", help="neutral names: Photo 0001.jpg")
-    how("--no-date", action="store_true", help="leave the capture date out")
-    how("--zip", action="store_true", help="also one ZIP an album")
-    how("--mail", action="store_true", help="ZIPs, in parts that mail accepts")
-    how("--gallery", action="store_true", help="also an index.html an album")
+    form.add_argument("--crop", choices=("free", "square", "4:5", "none"), help="to the subject")
+    for switch, about in {
+        "--numbered": "neutral names: Photo 0001.jpg",
+        "--date": "the capture date, which is kept unless left out",
+        "--zip": "also one ZIP an album",
+        "--mail": "ZIPs, in parts that mail accepts",
+        "--gallery": "also an index.html an album",
+        "--book": "also a PDF photo book an album",
+    }.items():
+        form.add_argument(switch, action=argparse.BooleanOptionalAction, help=about)
 
 
 def _add_evaluate(evaluate: argparse.ArgumentParser) -> None:

@@ -3,7 +3,8 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from photosorter.cli.opening import opened, with_skipped
 from photosorter.cli.output import Result, counted, shown
@@ -12,58 +13,95 @@ from photosorter.library.choice import Choice, Chosen, choose
 from photosorter.library.core import Library
 from photosorter.library.export import plan_export, write_export
 from photosorter.library.model.sorting import Sorting
+from photosorter.library.sharing.friends import friend_named
+from photosorter.library.sharing.policy import REASONS
+from photosorter.share.album_plan import Action
 from photosorter.share.options import MAIL_LIMIT, PRESETS, Options
+from photosorter.share.plan import Plan
 from photosorter.share.write import Outcome
 
 
 def export(arguments: Namespace) -> Result:
-    options = _options(arguments)
+    _check(arguments)
     with opened(arguments) as (library, progress):
+        friend = friend_named(library, arguments.friend) if arguments.friend else None
         albums = arguments.album and tuple(_album(library, name) for name in arguments.album)
         sorting = library.sort(progress)
-        choice = replace(_choice(arguments, library), albums=albums)
-        chosen = choose(library, sorting, choice)
+        usual = replace(friend.choice if friend else Choice(), **_given(albums=albums))
+        choice = _choice(arguments, library, usual)
+        options = _options(arguments, friend.options if friend else Options())
+        chosen = choose(library, sorting, choice, progress)
         plan = plan_export(
             library, sorting, chosen.rows, arguments.destination, choice, options, progress
         )
         outcome = Outcome() if arguments.dry_run else write_export(library, plan, progress)
     failed = dict(outcome.failed)
     copies = [copy for copy in plan.copies if copy.item.source not in failed]
-    files = [
-        {"source": library.relative(copy.item.source), "album": copy.album}
-        | {"path": copy.path, "changed": copy.changed}
-        for copy in copies
-    ]
-    warnings = plan.warnings + outcome.warnings
-    verb = "Would write" if arguments.dry_run else "Wrote"
+    held_back = {
+        library.relative(library.table.paths[row]): REASONS[hold]
+        for rows in chosen.held_back.values()
+        for row, hold in rows.items()
+    }
+    warnings, total = plan.warnings + outcome.warnings, len(copies) + len(plan.kept)
     lines = [
-        f"{counted(len(copies), 'photo')} in {plan.destination}, "
+        *(shown(line) for line in _details(plan, every=arguments.dry_run)),
+        f"{counted(total, 'photo')} in {shown(_place(plan))}, "
         f"about {plan.estimated_bytes / 1e6:,.1f} MB.",
-        f"{verb} {sum(copy.changed for copy in copies):,} and "
+        f"{'Would write' if arguments.dry_run else 'Wrote'} {sum(c.changed for c in copies):,} and "
         f"{'remove' if arguments.dry_run else 'removed'} {len(plan.removals):,}.",
+        *(f"Held back {shown(path)}: {reason}" for path, reason in held_back.items()),
         *_cautions(sorting, chosen, options),
         *map(shown, warnings),
         *(f"Could not copy {shown(source)}: {reason}" for source, reason in failed.items()),
     ]
     data: dict[str, object] = {
-        "files": files,
+        "files": [
+            {"source": library.relative(copy.item.source), "album": copy.album}
+            | {"path": copy.path, "changed": copy.changed}
+            for copy in copies
+        ],
+        "kept": [{"path": k.path, "packed": k.packed, "reason": k.reason} for k in plan.kept],
+        "changes": [asdict(change) for change in plan.changes],
         "removed": plan.removals,
         "estimated_bytes": plan.estimated_bytes,
         "unsure": chosen.unsure,
         "never_share": chosen.never_share,
+        "with_people": chosen.with_people,
+        "held_back": [{"path": path, "reason": why} for path, why in held_back.items()],
         "warnings": warnings,
         "failed": [{"path": library.relative(p), "reason": why} for p, why in failed.items()],
     }
     return with_skipped(library, data, lines)
 
 
+def _details(plan: Plan, *, every: bool) -> Iterator[str]:
+    """What would surprise the owner, or `every` change."""
+    for change in plan.changes:
+        if every or change.action is not Action.WRITE:
+            yield f"{change.action.capitalize()} {change.path}: {change.reason}"
+    for kept in plan.kept:
+        yield f"Keep {kept.path}: {kept.reason}"
+
+
+def _place(plan: Plan) -> str:
+    folders = ", ".join(album.name for album in plan.albums)
+    return f"{plan.destination} ({folders})" if folders else str(plan.destination)
+
+
 def _cautions(sorting: Sorting, chosen: Chosen, options: Options) -> Iterator[str]:
+    if any(chosen.held_back.values()):
+        yield (
+            "To send one that is held back, `label` it with --also ALBUM if it is a screenshot or "
+            "a document, or else with --may-share."
+        )
     if chosen.unsure:
         yield f"Left out {counted(chosen.unsure, 'unsure photo')}."
     if chosen.never_share:
         yield f"Left out {counted(chosen.never_share, 'photo')} marked never to share."
-    if not any(sorting.examples(album.id).any() for album in sorting.albums):
-        yield "No album has an example yet: give some with `photosorter label`."
+    if chosen.with_people:
+        yield f"Left out {counted(chosen.with_people, 'photo')} with people."
+    if not any(sorting.members(album.id).any() for album in sorting.albums):
+        yield "No album holds a photo yet: give examples with `photosorter label`."
     if options.originals:
         yield "These are exact copies: they keep their location data."
 
@@ -75,34 +113,46 @@ def _album(library: Library, name: str) -> int:
     raise PhotoSorterError(f"There is no album “{name}”. The albums are: {names}.")
 
 
-def _options(arguments: Namespace) -> Options:
-    preset = PRESETS["originals" if arguments.originals else arguments.preset]
-    if preset.originals and (arguments.no_date or arguments.crop):
+def _check(arguments: Namespace) -> None:
+    exact = arguments.originals or arguments.preset == "originals"
+    if exact and (arguments.date is False or arguments.crop not in (None, "none")):
         raise PhotoSorterError("Originals are exact copies: --no-date and --crop cannot apply.")
-    return replace(
-        preset,
-        size=arguments.size or preset.size,
-        keep_date=not arguments.no_date,
-        numbered=arguments.numbered,
-        zip=arguments.zip or arguments.mail,
-        zip_limit=MAIL_LIMIT if arguments.mail else None,
-        gallery=arguments.gallery,
-    )
-
-
-def _choice(arguments: Namespace, library: Library) -> Choice:
     if arguments.since and arguments.until and arguments.since > arguments.until:
         raise PhotoSorterError("--since is later than --until.")
-    return Choice(
+
+
+def _given(**values: object) -> dict[str, Any]:
+    """An option that is not given leaves a friend's usual choice, or else the default."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _options(arguments: Namespace, usual: Options) -> Options:
+    if preset := PRESETS.get("originals" if arguments.originals else arguments.preset):
+        usual = replace(usual, size=preset.size, originals=preset.originals)
+    if arguments.mail is not None:
+        limit = MAIL_LIMIT if arguments.mail else None
+        usual = replace(usual, zip=usual.zip or arguments.mail, zip_limit=limit)
+    same = {
+        name: getattr(arguments, name) for name in ("size", "numbered", "zip", "gallery", "book")
+    }
+    return replace(usual, **_given(keep_date=arguments.date, **same))
+
+
+def _choice(arguments: Namespace, library: Library, usual: Choice) -> Choice:
+    return replace(
+        usual,
         rows=arguments.only and tuple(r for path in arguments.only for r in _rows(library, path)),
         since=arguments.since,
         until=arguments.until,
+        favourites=arguments.favourites,
         only_new=arguments.new,
         best=arguments.best,
         best_of_bursts=arguments.best_of_bursts,
         exclusive=arguments.exclusive,
         unsure=arguments.unsure,
-        crop=arguments.crop,
+        crop=None if arguments.crop == "none" else arguments.crop or usual.crop,
+        friend=arguments.friend,
+        **_given(without_people=arguments.without_people),
     )
 
 

@@ -12,6 +12,7 @@ from photosorter.learn.albums.answers import Verdict
 from photosorter.learn.likeness import reduce
 from photosorter.library.analysis.reading import ReadPhoto
 from photosorter.library.model.local_clock import as_datetime
+from photosorter.library.sharing.policy import HELD_BACK, Hold, holds_by_album
 
 
 def scan(arguments: Namespace) -> Result:
@@ -26,7 +27,9 @@ def sort(arguments: Namespace) -> Result:
     with opened(arguments) as (library, progress):
         sorting, table = library.sort(progress), library.table
         names = [album.name for album in sorting.albums]
-        sure = ((sorting.verdicts == Verdict.IN) & ~sorting.never_share[:, None]).tolist()
+        holds, inside = holds_by_album(library, sorting), sorting.verdicts == Verdict.IN
+        sure = (inside & (holds == Hold.NONE)).tolist()
+        held = (inside & np.isin(holds, HELD_BACK)).any(axis=1).tolist()
         unsure = (sorting.verdicts == Verdict.UNSURE).tolist()
         answered, never = sorting.answered.tolist(), sorting.never_share.tolist()
         every, favourite = np.arange(len(never)), sorting.favourite.tolist()
@@ -37,13 +40,14 @@ def sort(arguments: Namespace) -> Result:
             albums, maybe = list(compress(names, sure[row])), list(compress(names, unsure[row]))
             photos.append(
                 {"path": path, "albums": albums, "unsure": maybe}
-                | {"answered": answered[row], "never_share": never[row]}
+                | {"answered": answered[row], "never_share": never[row], "held_back": held[row]}
                 | {"taken": as_datetime(dates[row]).isoformat(timespec="seconds")}
                 | {"approximate": approximate[row], "favourite": favourite[row]}
             )
             if not arguments.json:
                 where = ", ".join(albums + [f"{name}?" for name in maybe]) or "-"
                 notes = " (answered)" * answered[row] + " (never share)" * never[row]
+                notes += " (held back)" * held[row]
                 lines.append(f"{shown(path)}\t{where}{notes}")
         totals = [f"{album.name} {sorting.members(album.id).sum():,}" for album in sorting.albums]
         totals += [f"unsure {(sorting.unsure & sorting.shown).sum():,}"]

@@ -6,47 +6,40 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import partial
-from math import isnan
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock, Timeout
 
-from photosorter.library.choice import Choice, belonging, choose
+from photosorter.library.choice import Choice, choose
 from photosorter.library.core import Library
 from photosorter.library.identity.lasting_records import keep_traces
-from photosorter.library.model.local_clock import as_datetime
 from photosorter.library.model.sorting import Sorting
-from photosorter.library.model.table import BLANK, PhotoTable, Rows
+from photosorter.library.model.table import Rows
 from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.sharing.friends import Friend, proper_name, remember
+from photosorter.library.sharing.items import item_of, place_subjects
+from photosorter.library.sharing.policy import Hold, holds
+from photosorter.library.sharing.records import CatalogueLedger, safeguards
+from photosorter.library.sharing.withdrawals import Withdrawals
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable, digest
 from photosorter.share.destination import names
-from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.notices import refusal
 from photosorter.share.formats import render
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.plan import Plan, plan
 from photosorter.share.write import Outcome, write
-from photosorter.store.catalogue import Catalogue
-from photosorter.store.records import Known
 
 
 @dataclass(frozen=True)
-class _Ledger:
-    catalogue: Catalogue
+class ExportPlan(Plan):
+    """A plan, with what it was made from."""
 
-    def entries(self, destination_id: str) -> list[Entry]:
-        return [Entry(*row) for row in self.catalogue.exports.copies(destination_id)]
-
-    def record(self, destination_id: str, entries: Sequence[Entry]) -> None:
-        self.catalogue.exports.record_copies(destination_id, map(astuple, entries))
-
-    def forget(self, destination_id: str, entries: Sequence[Entry]) -> None:
-        self.catalogue.exports.forget_copies(destination_id, ((e.path, e.digest) for e in entries))
+    choice: Choice = field(kw_only=True)
 
 
 def export(
@@ -58,7 +51,7 @@ def export(
 ) -> Outcome:
     """Sort, choose, plan and write, for a caller that has no need to look at the steps."""
     sorting, choice = library.sort(progress), choice or Choice()
-    rows = choose(library, sorting, choice).rows
+    rows = choose(library, sorting, choice, progress).rows
     planned = plan_export(
         library, sorting, rows, Path(destination), choice, options or Options(), progress
     )
@@ -73,37 +66,72 @@ def plan_export(
     choice: Choice,
     options: Options,
     progress: Progress = quietly,
-) -> Plan:
-    """What exporting these rows of each album would add and remove. Writes no file."""
-    table, catalogue = library.table, library.catalogue
-    if choice.only_new:
-        options = replace(options, batch=date.today().isoformat())
-    items = {album: [_item(table, row) for row in own.tolist()] for album, own in rows.items()}
-    ids = catalogue.ids({item.digest: item.source for own in items.values() for item in own})
+) -> ExportPlan:
+    """What exporting these rows of each album would do. Writes no file, and no record."""
+    options = replace(
+        options,
+        selection=choice.selection(dated=options.dated),
+        friend=None if choice.friend is None else proper_name(library, choice.friend),
+        batch=date.today().isoformat() if choice.only_new else options.batch,
+    )
+    items = {a: [item_of(library.table, row) for row in own.tolist()] for a, own in rows.items()}
     shape = None if options.originals else choice.crop
     if shape or (options.gallery and library.subjects.available):
-        _place_subjects(library, sorting, rows, items, shape, progress)
-    known = catalogue.known()
+        place_subjects(library, sorting, rows, items, shape, progress)
+    known = library.catalogue.known()
+    ids, withdrawals = {k.digest: k.photo for k in known}, Withdrawals(library, sorting, known)
     albums = [
         AlbumExport(
             album,
             sorting.albums[sorting.column(album)].name,
-            [replace(item, photo=ids[item.digest]) for item in own],
-            frozenset(_withdrawn(library, sorting, album, choice, known)),
+            # A photo that the catalogue has not heard of gets its real id when it is written.
+            [replace(item, photo=ids.setdefault(item.digest, -1 - len(ids))) for item in own],
+            withdrawals.of(album, choice),
         )
         for album, own in items.items()
     ]
-    return plan(destination, albums, options, _Ledger(catalogue))
+    ledger = CatalogueLedger(library.catalogue.exports)
+    planned = plan(destination, albums, options, ledger, safeguards(library))
+    planned.warnings.extend(
+        Message.tr(
+            "{album} has lost its examples, so its earlier copies stay until it has new ones",
+            album=each.album.name,
+        )
+        for each in planned.albums
+        if each.kept and not withdrawals.has_evidence(each.album.id)
+    )
+    return ExportPlan(**vars(planned), choice=replace(choice, albums=tuple(rows)))
 
 
-def write_export(library: Library, planned: Plan, progress: Progress = quietly) -> Outcome:
+def write_export(library: Library, planned: ExportPlan, progress: Progress = quietly) -> Outcome:
     """Refuses while another export writes there, and a plan that events have overtaken."""
-    with _only_export(library, planned.destination):
-        marks = library.catalogue.marks()
-        if any(marks.get(copy.item.digest, BLANK).never_share for copy in planned.copies):
-            cause = Message.tr("a photo was marked never to share meanwhile; export again")
-            raise refusal(planned.destination, cause)
-        return _write(library, planned, progress)
+    catalogue, destination = library.catalogue, planned.destination
+    with _only_export(library, destination):
+        photos = {copy.item.digest: copy.item.source for copy in planned.copies}
+        ids = catalogue.ids(photos)
+        albums = [
+            replace(each.album, items=[replace(i, photo=ids[i.digest]) for i in each.album.items])
+            for each in planned.albums
+        ]
+        keepers = CatalogueLedger(catalogue.exports), safeguards(library)
+        current = plan(destination, albums, planned.options, *keepers)
+        _refuse_if_overtaken(planned, current)
+        keep_traces(catalogue, library.cache, photos)
+        outcome = write(current, *keepers, library.pool.imap, partial(progress, Stage.EXPORTING))
+        _record_sent(library, current, planned.choice, outcome)
+        return outcome
+
+
+def _refuse_if_overtaken(shown: Plan, current: Plan) -> None:
+    def photos(each: Plan) -> list[object]:
+        return [*((copy.path, copy.item.source) for copy in each.copies), *each.kept]
+
+    if any(copy.item.photo in current.barred for copy in current.copies):
+        cause = Message.tr("a photo was marked never to share meanwhile; export again")
+        raise refusal(shown.destination, cause)
+    if photos(shown) != photos(current) or set(shown.changes) != set(current.changes):
+        cause = Message.tr("something has changed since the preview; export again")
+        raise refusal(shown.destination, cause)
 
 
 @contextmanager
@@ -120,19 +148,19 @@ def _only_export(library: Library, destination: Path) -> Iterator[None]:
         yield
 
 
-def _write(library: Library, planned: Plan, progress: Progress) -> Outcome:
-    catalogue = library.catalogue
-    keep_traces(catalogue, library.cache, {c.item.digest: c.item.source for c in planned.copies})
-    report = partial(progress, Stage.EXPORTING)
-    outcome = write(planned, _Ledger(catalogue), library.pool.imap, report)
-    failed = {source for source, _ in outcome.failed}
-    catalogue.exports.record_sent(
+def _record_sent(library: Library, written: Plan, choice: Choice, outcome: Outcome) -> None:
+    failed, exports = {source for source, _ in outcome.failed}, library.catalogue.exports
+    sent = [
         (each.album.id, item.photo)
-        for each in planned.albums
+        for each in written.albums
         for item in each.album.items
         if item.source not in failed
-    )
-    return outcome
+    ]
+    if name := written.options.friend:
+        remember(library, Friend(name, choice, written.options, written.destination))
+        exports.record_sent_to(name, (photo for _, photo in sent))
+    else:
+        exports.record_sent(sent)
 
 
 def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
@@ -140,15 +168,14 @@ def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
 
     They stay in the cache for a day, since a mail program may read them only when it sends.
     """
-    table, home = library.table, library.cache.folder / "dragged"
+    home = library.cache.folder / "dragged"
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     for old in home.iterdir():
         if time.time() - old.stat().st_mtime > timedelta(days=1).total_seconds():
             shutil.rmtree(old, ignore_errors=True)
-    folder = Path(tempfile.mkdtemp(dir=home))
-    # A file that no scan has read may yet turn out to be a photo that is never to be shared.
-    allowed = [r for r in rows if table.size(r)[0] and not table.marks(r).never_share]
-    items = [_item(table, row) for row in allowed]
+    folder, asked = Path(tempfile.mkdtemp(dir=home)), np.array(rows, np.intp)
+    allowed = asked[holds(library, asked) == Hold.NONE]
+    items = [item_of(library.table, row) for row in allowed.tolist()]
 
     def copy(job: tuple[Item, str]) -> Path | None:
         try:
@@ -159,47 +186,3 @@ def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
 
     jobs = zip(items, names.copy_names(items, Options()), strict=True)
     return sorted(filter(None, library.pool.imap(copy, jobs)))
-
-
-def _item(table: PhotoTable, row: int) -> Item:
-    file, seconds = table.file(row), table.taken([row])[0]
-    taken = None if isnan(seconds) else as_datetime(seconds)
-    width, height = table.size(row, turned=False)
-    return Item(0, file.path, table.digests[row] or b"", file.size, width, height, taken)
-
-
-def _place_subjects(
-    library: Library,
-    sorting: Sorting,
-    rows: Mapping[int, Rows],
-    items: dict[int, list[Item]],
-    shape: str | None,
-    progress: Progress,
-) -> None:
-    taught = [each.id for each in sorting.albums if sorting.examples(each.id).any()]
-    finder = library.subjects.finder(sorting, taught if shape else list(rows))
-
-    def place(job: tuple[int, int]) -> None:
-        album, index = job
-        row = int(rows[album][index])
-        box = finder.box(row, album, shape) if shape else None
-        items[album][index] = replace(items[album][index], crop=box, focus=finder.focus(row, album))
-
-    jobs = [(album, index) for album, own in rows.items() for index in range(len(own))]
-    for done, _ in enumerate(library.pool.imap(place, jobs), 1):
-        progress(Stage.FINDING_SUBJECTS, done, len(jobs))
-
-
-def _withdrawn(
-    library: Library, sorting: Sorting, album: int, choice: Choice, known: Sequence[Known]
-) -> Iterator[int]:
-    """Photos that are known not to belong. A photo that is merely not here is not one of them."""
-    table, replaced = library.table, library.scanner.survey.stand_ins
-    here = table.shown_as()[: len(sorting.shown)] >= 0
-    decided = sorting.settled[:, sorting.column(album)] | (here & sorting.judged)
-    out = np.append(decided & ~belonging(sorting, album, choice), False).tolist()
-    for each in known:
-        row = table.row_of(each.digest)
-        row = len(here) if row is None else min(row, len(here))
-        if out[row] or table.marks_of(each.digest).never_share or each.path in replaced:
-            yield each.photo

@@ -1,6 +1,6 @@
 """What to export, and in which form."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -17,7 +17,11 @@ class Options:
     zip: bool = False
     zip_limit: int | None = None  # bytes a part
     gallery: bool = False
-    batch: str | None = None  # a date: use a new folder of that date, and leave the others alone
+    book: bool = False
+    # Each of these gives the export folders of its own, and goes into their names.
+    selection: str | None = None  # what narrows the albums, such as "best 20"
+    friend: str | None = None
+    batch: str | None = None  # a date
 
     @property
     def dated(self) -> bool:
@@ -35,7 +39,7 @@ PRESETS: dict[str, Options] = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A photo to export. Positions are shares of the upright, uncropped picture."""
+    """A photo to export. Sizes and positions are of the uncropped picture, as the owner sees it."""
 
     photo: int
     source: str
@@ -46,6 +50,8 @@ class Item:
     taken: datetime | None
     crop: tuple[float, float, float, float] | None = None  # left, top, right, bottom
     focus: tuple[float, float] = (0.5, 0.5)  # x, y: gallery tiles centre on it
+    turn: int = 0  # clockwise quarter turns, from the way that its file says is upright
+    shape: float | None = None  # width over height; a border makes up what the crop lacks
 
 
 @dataclass(frozen=True)
@@ -55,4 +61,4 @@ class AlbumExport:
     id: int
     name: str
     items: Sequence[Item]
-    withdrawn: frozenset[int]
+    withdrawn: Mapping[int, str]  # for each photo, why

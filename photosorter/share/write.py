@@ -1,4 +1,4 @@
-"""Carry out a plan: copies in the worker pool, then each album's gallery and ZIPs."""
+"""Carry out a plan: copies in the worker pool, then each album's gallery, ZIPs and book."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,15 +12,17 @@ from natsort import natsort_keygen
 from photosorter.errors import Cancelled
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable
+from photosorter.share.album_plan import AlbumPlan, Job, as_item
 from photosorter.share.destination import notices
 from photosorter.share.destination.album_folder import Shelf, sweep
 from photosorter.share.destination.ledger import Entry, Ledger
-from photosorter.share.destination.recipe import Label, Recipe, tells_more
-from photosorter.share.formats import archive, gallery
+from photosorter.share.destination.recipe import Recipe, tells_more
+from photosorter.share.destination.safeguards import Safeguards, set_aside
+from photosorter.share.formats import archive, book, gallery
 from photosorter.share.formats.gallery import Map
 from photosorter.share.formats.render import render
 from photosorter.share.options import Item, Options
-from photosorter.share.plan import AlbumPlan, Job, Plan, as_item
+from photosorter.share.plan import Plan, plan
 
 
 @dataclass
@@ -39,104 +41,141 @@ class _Made:
     failure: tuple[str, str] | None = None
 
 
-def write(plan: Plan, ledger: Ledger, imap: Map, progress: Callable[[int, int], None]) -> Outcome:
-    """`progress` counts steps: one a copy written, and one a photo for a gallery and for a ZIP."""
-    passes = plan.options.gallery + plan.options.zip
-    total = sum(len(album.jobs) + passes * len(album.homes) for album in plan.albums)
-    outcome, steps = Outcome(), count(1)
+def write(
+    planned: Plan,
+    ledger: Ledger,
+    safeguards: Safeguards,
+    imap: Map,
+    progress: Callable[[int, int], None],
+) -> Outcome:
+    """`progress` counts steps: one a copy written, and one a photo in a gallery, ZIP or book."""
+    options = planned.options
+    passes = options.gallery + options.zip + options.book
+    total = sum(len(album.jobs) + passes * len(album.homes) for album in planned.albums)
+    writer, steps = _Writer(ledger, safeguards, imap), count(1)
 
     def step() -> None:
         progress(min(next(steps), total), total)
 
-    for folder in filter(None, (album.folder for album in plan.albums)):
-        if set(ledger.entries(folder.id)) != set(folder.entries):
-            cause = Message.tr("another export has changed it meanwhile; export again")
-            raise notices.refusal(plan.destination, cause)
-    progress(0, total)
     try:
-        if plan.albums:
-            plan.destination.mkdir(parents=True, exist_ok=True)
-            sweep(plan.destination)
-        shelves = [_write_album(plan, album, ledger, imap, step, outcome) for album in plan.albums]
-        progress(total, total)
-        for shelf in shelves:  # only now, so that a batch cut short goes on in all of its folders
-            shelf.finish()
+        writer.purge(planned)
+        try:
+            progress(0, total)
+            if planned.albums:
+                planned.destination.mkdir(parents=True, exist_ok=True)
+                sweep(planned.destination)
+            shelves = [writer.album(planned.destination, each, step) for each in planned.albums]
+            progress(total, total)
+            # Only now, so that a batch cut short goes on in all of its folders.
+            for shelf, target in zip(shelves, planned.albums, strict=True):
+                shelf.finish(target.label)
+        finally:
+            writer.catch_up(planned)
     except OSError as error:
-        raise notices.failure(plan.destination, error) from error
-    return outcome
+        raise notices.failure(planned.destination, error) from error
+    return writer.outcome
 
 
-def _write_album(
-    plan: Plan,
-    target: AlbumPlan,
-    ledger: Ledger,
-    imap: Map,
-    step: Callable[[], None],
-    outcome: Outcome,
-) -> Shelf:
-    album, options = target.album, plan.options
-    label = Label(album.name, options.batch, finished=False)
-    if target.folder:
-        shelf = Shelf(target.folder, ledger)
-    else:
-        shelf = Shelf.create(plan.destination / target.name, album.id, label, ledger)
-    try:
-        shelf.relabel(target.name, label)
-        outcome.removed += shelf.remove(target.removals)
-        shelf.disown(
-            path for path, entry in shelf.edited.items() if entry.photo not in target.homes
+class _Writer:
+    def __init__(self, ledger: Ledger, safeguards: Safeguards, imap: Map) -> None:
+        self._ledger, self._safeguards, self._imap = ledger, safeguards, imap
+        self.outcome = Outcome()
+
+    def purge(self, planned: Plan) -> None:
+        """Take barred photos out of what the export does not update. It cannot be cancelled."""
+        for name in planned.strays:
+            self._tell_of([set_aside(planned.destination / name, self._safeguards.refuge)])
+        for target in planned.purges:
+            self.album(planned.destination, target, lambda: None).finish(target.label)
+
+    def catch_up(self, planned: Plan) -> None:
+        """With the marks that were saved while the export ran."""
+        barred = dict(planned.barred)
+        while self._safeguards.barred().keys() - barred.keys():
+            late = plan(planned.destination, (), Options(), self._ledger, self._safeguards)
+            self.purge(late)
+            barred |= late.barred
+        items = {copy.item.source: copy.item.photo for copy in planned.copies}
+        self.outcome.failed += [(s, barred[photo]) for s, photo in items.items() if photo in barred]
+
+    def album(self, destination: Path, target: AlbumPlan, step: Callable[[], None]) -> Shelf:
+        label = target.label._replace(finished=bool(target.folder and target.folder.label.finished))
+        keepers = self._ledger, self._safeguards
+        if target.folder:
+            shelf = Shelf(target.folder, *keepers)
+        else:
+            shelf = Shelf.create(destination / target.name, target.album.id, label, *keepers)
+        try:
+            shelf.relabel(target.name, label)
+            self._tell_of(shelf.set_aside(target.aside))
+            self.outcome.removed += shelf.remove(target.removals)
+            if target.tainted:  # at once, since the export may be stopped before it remakes them
+                for kind in (archive.ZIP, book.BOOK, gallery.PAGE):
+                    shelf.remove(shelf.of_kind(kind))
+                gallery.remove_orphans(shelf)
+            self._copies(shelf, target, step)
+            self._bundles(shelf, target, step)
+        except Cancelled:
+            shelf.land()
+            raise
+        finally:
+            shelf.abandon()
+        return shelf
+
+    def _copies(self, shelf: Shelf, target: AlbumPlan, step: Callable[[], None]) -> None:
+        outcome, sources = self.outcome, {}
+        make = partial(_make, shelf.path, target.album.name, target.options)
+        made: _Made
+        for made in self._imap(make, target.jobs):
+            if made.failure:
+                outcome.failed.append(made.failure)
+            if made.recipe:
+                with shelf.writing(made.job.name, made.recipe.text(), made.recipe.photo) as file:
+                    file.write(made.data)
+                sources[made.job.name] = made.job.item.source if made.job.item else made.job.name
+            step()
+        shelf.land()
+        for entry in shelf.blocked:
+            why = Message.tr(
+                "{file} was added or edited during the export, and stays", file=entry.path
+            )
+            outcome.failed.append((sources.pop(entry.path), why))
+        outcome.written += len(sources.keys() & shelf.intact.keys())
+        # A copy that changed its name goes only now that the new one is there.
+        here = {(entry.photo, path) for path, entry in (shelf.intact | shelf.edited).items()}
+        moved = {photo: path for photo, path in target.homes.items() if (photo, path) in here}
+        shelf.remove(
+            path
+            for path, entry in shelf.intact.items()
+            if entry.photo is not None
+            and moved.get(entry.photo, path) != path
+            and path not in target.spared
         )
-        _write_copies(shelf, target, options, imap, step, outcome)
-        copies = _presentable(shelf, target, options) if options.gallery or options.zip else []
+
+    def _bundles(self, shelf: Shelf, target: AlbumPlan, step: Callable[[], None]) -> None:
+        album, options, imap = target.album, target.options, self._imap
+        wanted = options.gallery or options.zip or options.book
+        copies = _presentable(shelf, target) if wanted else []
         focus = {item.photo: gallery.focus_in_copy(item, options) for item in album.items}
         title = " ".join(filter(None, (album.name, options.batch)))
         slides = gallery.update(shelf, title, copies if options.gallery else [], focus, imap, step)
-        outcome.warnings += archive.update(
+        self.outcome.warnings += archive.update(
             shelf, title, copies if options.zip else [], slides, options.zip_limit, step
         )
-    except Cancelled:
-        shelf.land()
-        raise
-    finally:
-        shelf.abandon()
-    return shelf
-
-
-def _write_copies(
-    shelf: Shelf,
-    target: AlbumPlan,
-    options: Options,
-    imap: Map,
-    step: Callable[[], None],
-    outcome: Outcome,
-) -> None:
-    sources: dict[str, str] = {}
-    made: _Made
-    for made in imap(partial(_make, shelf.path, target.album.name, options), target.jobs):
-        if made.failure:
-            outcome.failed.append(made.failure)
-        if made.recipe:
-            with shelf.writing(made.job.name, made.recipe.text(), made.recipe.photo) as file:
-                file.write(made.data)
-            sources[made.job.name] = made.job.item.source if made.job.item else made.job.name
-        step()
-    shelf.land()
-    outcome.written += len(sources) - len(shelf.blocked)
-    outcome.failed += [
-        (
-            sources[entry.path],
-            Message.tr("{file} was added or edited during the export, and stays", file=entry.path),
+        self.outcome.warnings += book.update(
+            shelf, title, copies if options.book else [], imap, step
         )
-        for entry in shelf.blocked
-    ]
-    # A copy that changed its name goes only now that the new one is there.
-    here = {(entry.photo, path) for path, entry in (shelf.intact | shelf.edited).items()}
-    moved = {photo: path for photo, path in target.homes.items() if (photo, path) in here}
-    shelf.remove(
-        path
-        for path, entry in shelf.intact.items()
-        if entry.photo is not None and moved.get(entry.photo, path) != path
-    )
+
+    def _tell_of(self, moved: list[Path]) -> None:
+        self.outcome.removed += len(moved)
+        self.outcome.warnings += [
+            Message.tr(
+                "{name} may not be shared, but cannot be made again: it was moved to {place}",
+                name=path.name,
+                place=path.parent,
+            )
+            for path in moved
+        ]
 
 
 def _make(folder: Path, album: str, options: Options, job: Job) -> _Made:
@@ -156,19 +195,21 @@ def _sources(folder: Path, job: Job) -> Iterator[Item]:
     if job.item:
         yield job.item
     if job.earlier:
-        copy = as_item(folder, job.earlier)
-        uncropped = Recipe.parse(job.earlier.recipe).crop is None
-        if job.item and uncropped:
-            copy = replace(copy, width=job.item.width, height=job.item.height, crop=job.item.crop)
+        copy, recipe = as_item(folder, job.earlier), Recipe.parse(job.earlier.recipe)
+        if job.item and (recipe.crop, recipe.shape, recipe.turn) == (None, None, job.item.turn):
+            copy = replace(copy, width=job.item.width, height=job.item.height)
+            copy = replace(copy, crop=job.item.crop, shape=job.item.shape)
         yield copy
 
 
-def _presentable(shelf: Shelf, target: AlbumPlan, options: Options) -> list[Entry]:
-    """The copies for the gallery and ZIP, oldest first: one a photo, the owner's edit if any."""
+def _presentable(shelf: Shelf, target: AlbumPlan) -> list[Entry]:
+    """The copies to pack, oldest first: one a photo, the owner's edit if any."""
     natural = natsort_keygen()
     found = {}
     for entry in (shelf.intact | shelf.edited).values():
-        if entry.photo in target.homes and not tells_more(entry, options):
+        if entry.photo not in target.homes or entry.path in target.spared:
+            continue
+        if not tells_more(entry, target.options):
             taken = Recipe.parse(entry.recipe).taken
             order = taken is None, taken, natural(os.path.splitext(entry.path))
             found[entry.photo] = order, entry

@@ -1,8 +1,12 @@
 """Which photos go, and which are taken back. How files are written is tested in share."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -11,8 +15,11 @@ from PIL import Image, ImageFilter
 from photosorter import cli
 from photosorter.errors import PhotoSorterError
 from photosorter.learn.albums.answers import Verdict
-from photosorter.library.choice import Choice, choose, without
+from photosorter.library.choice import Choice, choose
+from photosorter.library.core import Library
 from photosorter.library.export import loose_copies, plan_export, write_export
+from photosorter.library.runtime import configuration
+from photosorter.library.sharing.friends import friend_named
 from photosorter.share.options import Options
 from tests.drawn import draw
 from tests.library.owner import retag, rows, run, save, set_time
@@ -37,10 +44,20 @@ def names(folder):
     return {path.name for path in folder.glob("*.jpg")}
 
 
-def test_a_dry_run_says_the_same_and_writes_nothing(export, out):
-    assert export("--dry-run") == CATS
-    assert not out.exists()
-    assert export("--new") == CATS
+def catalogue_dump():
+    with closing(sqlite3.connect(configuration.catalogue_file())) as db:
+        return list(db.iterdump())
+
+
+def test_a_dry_run_says_the_same_and_writes_nothing(folder, out):
+    run("label", *sorted(folder.glob("cat*"))[:3], "--album", "Cats")
+    run("label", *sorted(folder.glob("scene*"))[:3], "--none")
+    run("scan", folder)
+    before, how = catalogue_dump(), ("export", folder, out, "--unsure", "--for", "Gran")
+    planned = run(*how, "--dry-run")
+    assert len(planned["files"]) > 3
+    assert catalogue_dump() == before and not out.exists()
+    assert run(*how) == planned
 
 
 def test_a_narrower_export_removes_nothing(export, folder, out):
@@ -61,7 +78,7 @@ def test_dates_go_by_the_camera_and_else_by_the_file(tmp_path, out):
     set_time(save(folder / "undated.jpg", seed=4), 1588377600)  # 2 May, at midnight in UTC
     run("label", folder, "--album", "Cats")
     run("export", folder, out, "--since", "2020-05-01", "--until", "2020-05-02")
-    assert names(out / "Cats") == {"1.jpg", "2.jpg", "undated.jpg"}
+    assert names(out / "Cats from 2020-05-01 to 2020-05-02") == {"1.jpg", "2.jpg", "undated.jpg"}
 
 
 def test_a_batch_holds_only_what_was_never_sent(export, folder, out):
@@ -80,7 +97,7 @@ def test_the_sharpest_shot_stands_for_its_burst(tmp_path, out):
         draw("cat", 0).filter(ImageFilter.GaussianBlur(blur)).save(folder / f"blur {blur}.jpg")
     run("label", folder, "--album", "Cats")
     run("export", folder, out, "--best-of-bursts")
-    assert names(out / "Cats") == {"blur 0.jpg", "other.jpg"}
+    assert names(out / "Cats best of bursts") == {"blur 0.jpg", "other.jpg"}
 
 
 def test_exclusive_leaves_out_and_takes_back_photos_of_two_albums(export, folder, out):
@@ -99,7 +116,7 @@ def test_unsure_photos_go_only_when_asked_for_and_come_first(library):
     plain, wide = (choose(library, sorting, Choice(unsure=asked)) for asked in (False, True))
     assert (plain.rows[1].tolist(), plain.unsure) == ([1, 0], 1)
     assert (wide.rows[1].tolist(), wide.unsure) == ([2, 1, 0], 0)
-    assert choose(library, without(sorting, [(1, 1)]), Choice()).rows[1].tolist() == [0]
+    assert choose(library, sorting, Choice(left_out=frozenset({(1, 1)}))).rows[1].tolist() == [0]
 
 
 @pytest.mark.parametrize("how", [(), ("--unsure",)])
@@ -144,10 +161,10 @@ def test_a_second_export_is_refused_while_the_first_writes(export, library, fold
 
 
 def test_a_plan_that_another_export_overtook_is_refused(export, library, out):
-    export("--originals")
-    earlier = planned(library, out, originals=True, zip=True)
+    export()
+    earlier = planned(library, out, zip=True)
     export("--numbered")
-    with pytest.raises(PhotoSorterError, match="another export has changed it"):
+    with pytest.raises(PhotoSorterError, match="changed since the preview"):
         write_export(library, earlier)
     assert names(out / "Cats") == {f"Photo 000{n}.jpg" for n in range(1, 7)}
 
@@ -183,15 +200,15 @@ def test_an_edit_replaces_its_originals_copy(export, folder, out):
     assert sorted(sizes) == [(200, 200)] + [(400, 300)] * 5
 
 
-def test_a_crop_has_its_shape_or_leaves_the_photo_whole(tmp_path, out, network_ready):
+def test_a_square_crop_is_square(tmp_path, out, network_ready):
     folder = tmp_path / "pets"
     run("label", *(save(folder / f"{n}.jpg", "cat", n) for n in range(3)), "--album", "Cats")
     run("label", *(save(folder / f"view {n}.jpg", "scene", n) for n in range(3)), "--none")
     shapes = set()
     for file in run("export", folder, out, "--crop", "square", "--features", "network")["files"]:
         with Image.open(out / file["path"]) as copy:
-            shapes.add(round(copy.width / copy.height, 1))
-    assert 1.0 in shapes <= {1.0, 1.3}
+            shapes.add(copy.width / copy.height)
+    assert shapes == {1.0}
 
 
 def test_dragged_copies_are_safe_and_leave_out_never_share(library, folder):
@@ -206,3 +223,99 @@ def test_dragged_copies_are_safe_and_leave_out_never_share(library, folder):
     assert b"at home" not in copy.read_bytes()
     library.editor.never_share([library.row(folder / "twin.jpg")])
     assert loose_copies(library, picked) == []
+
+
+def test_a_drag_asks_the_catalogue_and_not_the_table(library, folder):
+    library.scan()
+    run("label", secret := folder / "cat-00.jpg", "--never-share")
+    assert not library.table.marks(library.row(secret)).never_share
+    assert loose_copies(library, [library.row(secret)]) == []
+
+
+def test_the_best_are_a_folder_and_zip_of_their_own_and_favourites_come_first(export, folder, out):
+    export()
+    for name in CATS - (best := export("--best", 2, "--dry-run")):
+        run("label", folder / name, "--favourite")
+    chosen = export("--best", 5, "--zip")
+    assert len(chosen) == 5 and chosen > CATS - best
+    with ZipFile(out / "Cats best 5.zip") as archive:
+        assert {Path(name).name for name in archive.namelist()} == chosen
+    assert (names(out / "Cats best 5"), names(out / "Cats")) == (chosen, CATS)
+    assert export("--best", 2).isdisjoint(best)
+
+
+def test_leaving_one_of_the_best_out_brings_in_the_next_and_keeps_the_rest(export, library):
+    sorting = library.sort()
+    first, *rest = choose(library, sorting, Choice(best=3)).rows[1].tolist()
+    again = choose(library, sorting, Choice(best=3, left_out=frozenset({(1, first)}))).rows[1]
+    assert len(again) == 3 and first not in again and set(rest) < set(again.tolist())
+
+
+def test_a_selections_folder_tells_no_date_that_is_left_out(export, out):
+    export("--since", "2001-02-03", "--no-date")
+    assert [path.name for path in out.iterdir()] == ["Cats selection"]
+
+
+def test_exclusive_does_not_count_an_album_that_lies_inside(export, folder):
+    run("album", "Tom", "--inside", "Cats")
+    run("label", folder / "cat-00.jpg", "--also", "Tom")
+    assert export("--exclusive", "--album", "Cats") == CATS
+    assert "cat-00.jpg" in export("--exclusive", "--album", "Tom")
+
+
+def test_a_twin_is_held_back_and_taken_back_until_it_is_released(export, folder, out):
+    with Image.open(folder / "cat-00.jpg") as secret:
+        secret.reduce(2).save(folder / "chat.jpg", quality=60)
+    run("label", folder / "chat.jpg", "--album", "Cats")
+    export("--new", "--zip")
+    run("label", folder / "cat-00.jpg", "--never-share")
+    held = {"path": "chat.jpg", "reason": "looks like a photo that you never share"}
+    assert run("export", folder, out)["held_back"] == [held]
+    assert rows(folder)["chat.jpg"]["held_back"] and not rows(folder)["chat.jpg"]["albums"]
+    assert not list(out.rglob("chat.jpg"))
+    assert b"chat.jpg" not in next(out.glob("*.zip")).read_bytes()
+    run("label", folder / "chat.jpg", "--may-share")
+    assert "chat.jpg" in export() and not rows(folder)["chat.jpg"]["held_back"]
+
+
+@pytest.mark.parametrize("loss", ["pictures", "answers"])
+def test_an_album_that_lost_its_evidence_keeps_its_copies(folder, out, tmp_path, loss):
+    examples = [save(tmp_path / f"old/{n}.jpg", seed=20 + n) for n in range(4)]
+    run("label", *examples, "--album", "Kittens")
+    run("label", *sorted(folder.glob("scene*"))[:3], "--none")
+    how = "export", folder, out, "--unsure", "--album", "Kittens"
+    sent = {Path(file["path"]).name for file in run(*how)["files"]}
+    if loss == "answers":
+        run("label", *examples, "--clear")
+    shutil.rmtree(tmp_path / "old")
+    shutil.rmtree(configuration.cache_folder())
+    with closing(sqlite3.connect(configuration.catalogue_file())) as db, db:
+        db.execute("DELETE FROM pictures")
+    result = run(*how)
+    assert sent and names(out / "Kittens") == sent == {Path(k["path"]).name for k in result["kept"]}
+    assert "lost its examples" in result["warnings"][0]
+
+
+def test_a_friend_remembers_albums_form_and_what_was_sent_but_no_selection(export, folder, out):
+    run("label", folder / "dog-00.jpg", "--album", "Dogs")
+    export()
+    got = export(
+        "--for", "Gran", "--album", "Cats", "--best", 2, "--size", 50, "--zip", "--no-date"
+    )
+    assert export("--for", " gran", "--new") == CATS - got
+    batch = out / f"Cats for Gran {date.today()}"
+    with Image.open(next(batch.glob("*.jpg"))) as copy:
+        assert max(copy.size) == 50
+    assert batch.with_suffix(".zip").exists()
+    retag(folder / "cat-00.jpg")
+    assert export("--for", "Gran", "--new") == set()
+    assert export("--for", "Bob", "--new") == CATS | {"dog-00.jpg"}
+    export("--for", "Gran", "--originals", "--no-zip")
+    with Library() as library:
+        assert friend_named(library, "Gran").options == Options(size=50, keep_date=False)
+
+
+@pytest.mark.parametrize("name", [" ", "x" * 41, "a\x1b[2J"])
+def test_a_friend_needs_a_proper_name(export, folder, out, capsys, name):
+    assert cli.run(["export", str(folder), str(out), "--features=pixels", "--for", name]) == 1
+    assert "friend's name" in capsys.readouterr().err and not out.exists()

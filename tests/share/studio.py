@@ -11,6 +11,7 @@ from PIL import ExifTags, Image
 
 from photosorter.photos.decode import decode
 from photosorter.photos.read import digest
+from photosorter.share.destination.safeguards import Safeguards
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.plan import plan
 from photosorter.share.write import write
@@ -25,6 +26,11 @@ class MemoryLedger:
 
     def entries(self, destination_id):
         return [entry for key, entry in self.rows.items() if key[0] == destination_id]
+
+    def beside(self, photos):
+        holding = {key[0] for key, entry in self.rows.items() if entry.photo in photos}
+        found = ((key[0], entry) for key, entry in self.rows.items() if key[0] in holding)
+        return [(folder, entry) for folder, entry in found if entry.path.startswith("../")]
 
     def record(self, destination_id, entries):
         self.rows.update({(destination_id, e.path, e.digest): e for e in entries})
@@ -42,7 +48,7 @@ def item_of(path, photo=1):
 
 
 def album(items, withdrawn=(), name="Cats", id=1):
-    return AlbumExport(id, name, items, frozenset(item.photo for item in withdrawn))
+    return AlbumExport(id, name, items, {item.photo: "withdrawn" for item in withdrawn})
 
 
 def tree(folder):
@@ -70,6 +76,7 @@ class Studio:
     out: Path
     ledger: MemoryLedger = field(default_factory=MemoryLedger)
     count: int = 0
+    barred: dict = field(default_factory=dict)
 
     def photo(self, name, image=None, **changes):
         """A photo with a date, a place and a camera's name in it."""
@@ -85,14 +92,28 @@ class Studio:
         image.save(path, exif=exif.tobytes())
         return replace(item_of(path, self.count), **changes)
 
+    @property
+    def safeguards(self):
+        def everywhere(digest):
+            return map(str, self.source.rglob("*"))
+
+        return Safeguards(lambda: dict(self.barred), everywhere, [], self.refuge)
+
+    @property
+    def refuge(self):
+        return self.out.with_name(f"{self.out.name} set aside")
+
+    def bar(self, *items):
+        self.barred |= {item.photo: "barred" for item in items}
+
     def photos(self, stems):
         return [self.photo(f"{stem}.jpg") for stem in stems]
 
     def plan(self, *albums, **options):
-        return plan(self.out, albums, Options(**options), self.ledger)
+        return plan(self.out, albums, Options(**options), self.ledger, self.safeguards)
 
     def write(self, planned, progress=lambda done, total: None):
-        return write(planned, self.ledger, map, progress)
+        return write(planned, self.ledger, self.safeguards, map, progress)
 
     def export(self, *albums, **options):
         return self.write(self.plan(*albums, **options))

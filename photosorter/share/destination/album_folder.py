@@ -2,7 +2,8 @@
 
 A file is written under a hidden temporary name, put on record, and only then renamed into place.
 It leaves the record only after it has left the disk. So no file is ever half there, and none of
-ours is ever taken for the owner's.
+ours is ever taken for the owner's. A copy stays on record until the ZIPs, books and pages that
+held it are made again, so the record always tells which photos those may hold.
 """
 
 import os
@@ -24,12 +25,13 @@ from photosorter.share.destination.earlier_exports import (
     digest_of,
     locate,
     look_up,
-    survey,
+    read_contents,
 )
 from photosorter.share.destination.ledger import Entry, Ledger
 from photosorter.share.destination.names import Names
 from photosorter.share.destination.notices import refusal
 from photosorter.share.destination.recipe import Label
+from photosorter.share.destination.safeguards import Safeguards, set_aside
 
 _TEMPORARY = re.compile(r"\.photosorter-[0-9a-f]{16}\.part")
 # Files put on record at once: more saves commits, fewer loses less work to a kill.
@@ -64,21 +66,22 @@ def _flush(path: Path) -> None:
 class Shelf:
     """An album's folder, open for changes. It replaces and removes only our unedited files."""
 
-    def __init__(self, folder: Folder, ledger: Ledger) -> None:
-        self.path = folder.path
+    def __init__(self, folder: Folder, ledger: Ledger, safeguards: Safeguards) -> None:
+        self.path, self._safeguards = folder.path, safeguards
         self._id, self._marker, self._ledger = folder.id, folder.marker, ledger
+        self._recorded = folder.entries
         self._staged: list[tuple[Path, Entry]] = []
         self.blocked: list[Entry] = []  # not put in place, as the owner's file was there by then
         sweep(self.path)
-        recorded = ledger.entries(folder.id)
-        contents = survey(self.path, recorded)
-        self.intact, self.edited = contents.intact, contents.edited
+        contents = read_contents(self.path, folder.entries)
+        self.intact, self.edited, self._gone = contents.intact, contents.edited, contents.gone
         # A folder that was copied here has new times: noting them saves hashing it every time.
-        self._record(set(self.intact.values()).difference(recorded))
-        self._forget(contents.gone)
+        self._record(set(self.intact.values()).difference(folder.entries))
 
     @classmethod
-    def create(cls, path: Path, album: int, label: Label, ledger: Ledger) -> Self:
+    def create(
+        cls, path: Path, album: int, label: Label, ledger: Ledger, safeguards: Safeguards
+    ) -> Self:
         """A new folder, which has its marker from the moment that it has its name."""
         folder_id = secrets.token_hex(ID_BYTES)
         text = f"{folder_id}\n".encode()
@@ -89,11 +92,13 @@ class Shelf:
         _flush(unnamed / EXPORT_MARKER)
         ledger.record(folder_id, [marker])
         _rename_folder(unnamed, path)
-        return cls(Folder(path, folder_id, marker, [marker]), ledger)
+        return cls(Folder(path, folder_id, marker, [marker]), ledger, safeguards)
 
-    def finish(self) -> None:
-        """Close the folder to further batches, and remove it if it holds nothing."""
-        self.relabel(self.path.name, Label.parse(self._marker.recipe)._replace(finished=True))
+    def finish(self, label: Label) -> None:
+        """Forget the files that have gone, and remove the folder if it holds nothing."""
+        here = {(entry.path, entry.digest) for entry in self.intact.values()}
+        self._forget(entry for entry in self._gone if (entry.path, entry.digest) not in here)
+        self.relabel(self.path.name, label)
         if os.listdir(self.path) == [EXPORT_MARKER] and not self.intact:
             self.path.rename(_temporary(self.path.parent))
             sweep(self.path.parent)
@@ -107,8 +112,8 @@ class Shelf:
             self._record([self._marker])
 
     def of_kind(self, kind: str) -> dict[str, Entry]:
-        """The intact ZIPs, pages or tiles, whose recipes start with their kind."""
-        return {path: entry for path, entry in self.intact.items() if entry.recipe.startswith(kind)}
+        """The intact ZIPs, books, pages or tiles."""
+        return {path: entry for path, entry in self.intact.items() if entry.kind == kind}
 
     def names(self, kind: str, where: str = "") -> Names:
         """Names in the folder, or `BESIDE` it, that are free or are our own files of a kind."""
@@ -129,10 +134,17 @@ class Shelf:
             self.land()
 
     def land(self) -> None:
-        """Put the files written so far on record and in place."""
-        staged, self._staged = self._staged, []
-        for temporary, _ in staged:
-            _flush(temporary)
+        """Put the files written so far on record and in place, unless they were barred since."""
+        copies = any(entry.photo is not None for _, entry in self._staged)
+        barred = self._safeguards.barred() if copies else {}
+        staged = []
+        while self._staged:
+            temporary, entry = self._staged.pop(0)
+            if entry.photo in barred:
+                temporary.unlink()
+            else:
+                _flush(temporary)
+                staged.append((temporary, entry))
         self._record(entry for _, entry in staged)
         void = []
         for temporary, entry in staged:
@@ -157,14 +169,18 @@ class Shelf:
         unedited = list(filter(self._unedited, entries))
         for entry in unedited:
             os.unlink(locate(self.path, entry.path))
-        self._forget(entries)
+        self._gone += unedited
+        self._record(_untimed(entry) for entry in set(entries).difference(unedited))
         return len(unedited)
 
-    def disown(self, paths: Iterable[str]) -> None:
-        """Take edited files off the record: from now on they are like any file of the owner's."""
-        given_up = {path for path in list(paths) if self.edited.pop(path)}
-        if given_up:
-            self._forget(e for e in self._ledger.entries(self._id) if e.path in given_up)
+    def set_aside(self, paths: Iterable[str]) -> list[Path]:
+        """Move files that may not stay, and cannot be made again, out of the destination."""
+        moved = []
+        for path in paths:
+            if self.intact.pop(path, None) or self.edited.pop(path, None):
+                moved.append(set_aside(locate(self.path, path), self._safeguards.refuge))
+                self._gone += [entry for entry in self._recorded if entry.path == path]
+        return moved
 
     def abandon(self) -> None:
         """After a failure: give back the space of whatever was not put in place."""

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from photosorter.photos.read import Unreadable, read
 from photosorter.share.destination.ledger import Entry, Ledger
 from photosorter.share.destination.recipe import Label
 
-BESIDE = "../"  # starts the path of a ZIP
+BESIDE = "../"  # starts the path of a ZIP or a book
 ID_BYTES = 16
 
 
@@ -29,10 +29,6 @@ class Folder:
     @property
     def label(self) -> Label:
         return Label.parse(self.marker.recipe)
-
-    def from_destination(self, path: str) -> str:
-        """An entry's path, as seen from the folder that holds the albums."""
-        return path.removeprefix(BESIDE) if path.startswith(BESIDE) else f"{self.path.name}/{path}"
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,19 @@ def marked_folders(destination: Path, ledger: Ledger) -> tuple[list[Folder], lis
     return known, unknown
 
 
-def survey(folder: Path, entries: Sequence[Entry]) -> Contents:
+def strays(
+    destination: Path, known: Sequence[Folder], ledger: Ledger, photos: Collection[int]
+) -> list[str]:
+    """The ZIPs and books that may hold these photos, and whose folders are no longer there."""
+    here, found = {folder.id for folder in known}, set()
+    for folder_id, entry in ledger.beside(photos):
+        name = entry.path.removeprefix(BESIDE)
+        if folder_id not in here and read_contents(destination, [replace(entry, path=name)]).intact:
+            found.add(name)
+    return sorted(found)
+
+
+def read_contents(folder: Path, entries: Sequence[Entry]) -> Contents:
     versions: dict[str, list[Entry]] = {}
     for entry in entries:
         if entry.path != EXPORT_MARKER:
@@ -102,6 +110,11 @@ def locate(folder: Path, relative: str) -> str:
     if relative.startswith(BESIDE):
         return os.path.join(folder.parent, relative.removeprefix(BESIDE))
     return f"{folder}{os.sep}{relative}"
+
+
+def from_destination(folder: str, relative: str) -> str:
+    """An entry's path, as seen from the folder that holds the albums."""
+    return relative.removeprefix(BESIDE) if relative.startswith(BESIDE) else f"{folder}/{relative}"
 
 
 def digest_of(path: str | Path) -> bytes:

@@ -1,14 +1,17 @@
 """What the owner is told of an export: why it cannot go on, and which files it leaves alone."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
-from photosorter.share.destination.earlier_exports import Contents, Folder
+from photosorter.share.destination.earlier_exports import Folder, from_destination
+from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.recipe import tells_more
 from photosorter.share.options import Options
+
+TAINTED = Message.tr("may hold a photo that is never to be shared")
 
 
 def refusal(destination: Path, cause: str) -> PhotoSorterError:
@@ -26,16 +29,12 @@ def failure(destination: Path, error: OSError) -> PhotoSorterError:
     return refusal(destination, cause)
 
 
-def left_alone(
-    folder: Folder,
-    contents: Contents,
-    present: Iterable[str],
-    staying: Container[int],
-    options: Options,
+def edited(
+    folder: Folder, files: Mapping[str, Entry], staying: Container[int], options: Options
 ) -> Iterator[Message]:
-    """The owner's edits and own files, among the names `present`. `staying` holds photos."""
-    for path, entry in contents.edited.items():
-        file = folder.from_destination(path)
+    """The owner's edits. `staying` holds photos."""
+    for path, entry in files.items():
+        file = from_destination(folder.path.name, path)
         if entry.photo is not None and entry.photo not in staying:
             yield Message.tr(
                 "{file} was edited, so it stays as it is, though it no longer belongs in the album",
@@ -49,8 +48,12 @@ def left_alone(
             )
         else:
             yield Message.tr("{file} was edited, so it stays as it is", file=file)
+
+
+def strangers(folder: Folder, found: Iterable[str], present: Iterable[str]) -> Iterator[Message]:
+    """The owner's own files, among the names `present`. Ours were `found` there."""
     ours = {entry.path.partition("/")[0] for entry in folder.entries if "/" in entry.path}
-    ours.update(contents.intact, contents.edited)
+    ours.update(found)
     if others := sorted(name for name in present if name not in ours and name[0] != "."):
         files = others[0]
         if others[1:]:

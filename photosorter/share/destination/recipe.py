@@ -1,6 +1,7 @@
 """What a file was made from. The ledger keeps it as text, to tell when to make the file again."""
 
 import json
+from datetime import datetime
 from typing import NamedTuple, Self
 
 from photosorter.share.destination.ledger import Entry
@@ -19,22 +20,35 @@ class Recipe(NamedTuple):
     size: int | None = None
     crop: list[float] | None = None
     album: str | None = None
+    turn: int = 0  # an exact copy is not turned, but is shown so in its gallery and book
+    shape: float | None = None
 
     @classmethod
     def of(cls, item: Item, album: str, options: Options) -> Self:
         source, numbered = item.digest[:16].hex(), gets_number(item, options)
         taken = item.taken.isoformat() if item.taken and options.dated else None
+        exact = cls(int(item.photo), source, True, numbered, taken, turn=item.turn)
         if options.originals:
-            return cls(int(item.photo), source, True, numbered, taken)
+            return exact
         crop = [round(float(edge), 3) for edge in item.crop] if item.crop else None
-        return cls(int(item.photo), source, False, numbered, taken, options.size, crop, album)
+        return exact._replace(
+            original=False, size=options.size, crop=crop, album=album, shape=item.shape
+        )
 
     @classmethod
     def parse(cls, text: str) -> Self:
         return cls(*json.loads(text))
 
+    @property
+    def date(self) -> datetime | None:
+        return datetime.fromisoformat(self.taken).replace(tzinfo=None) if self.taken else None
+
     def text(self) -> str:
         return json.dumps(self, separators=(",", ":"))
+
+
+def is_exact(copy: Entry) -> bool:
+    return Recipe.parse(copy.recipe).original
 
 
 def tells_more(copy: Entry, options: Options) -> bool:
@@ -53,6 +67,14 @@ class Label(NamedTuple):
     album: str
     batch: str | None
     finished: bool
+    selection: str | None = None
+    friend: str | None = None
+    originals: bool | None = None  # version 0.1 did not say, and let a folder hold both kinds
+
+    @classmethod
+    def of(cls, album: str, options: Options) -> Self:
+        """Of a folder that this export has finished."""
+        return cls(album, options.batch, True, options.selection, options.friend, options.originals)
 
     @classmethod
     def parse(cls, text: str) -> Self:

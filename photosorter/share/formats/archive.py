@@ -4,15 +4,16 @@ import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import BinaryIO
 from zipfile import ZipFile, ZipInfo
 
 from photosorter.message import Message
-from photosorter.photos.read import digest
 from photosorter.share.destination.album_folder import Shelf
 from photosorter.share.destination.earlier_exports import BESIDE, locate
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import printable
+from photosorter.share.formats.bundles import Bundles
 from photosorter.share.formats.gallery import INDEX, Slide, page
 
 ZIP = "zip"  # the kind of its recipe
@@ -37,43 +38,26 @@ def update(
 ) -> list[Message]:
     """Make the ZIPs beside the folder hold exactly these copies. Returns lines for the owner."""
     parts = _split(shelf, title, copies, slides, limit)
-    names, wanted, warnings = shelf.names(ZIP, BESIDE), set(), []
+    zips, warnings = Bundles(shelf, ZIP, ".zip", len(parts)), []
     for number, part in enumerate(parts, 1):
-        stem = shelf.path.name + (f" {number} of {len(parts)}" if parts[1:] else "")
-        name = names.claim(stem, ".zip")
-        path = BESIDE + name
-        wanted.add(path)
+        stem = zips.stem(number)
         shown = [slides[copy.path] for copy in part.copies if copy.path in slides]
-        html = page(title, shown) if shown else b""
+        html = page(title, shown, zips.part(number)) if shown else b""
         pictures = {path: shelf.intact[path] for slide in shown for path in slide.pictures}
         members = [*part.copies, *pictures.values()]
-        listed = repr((stem, html, [(member.path, member.digest) for member in members]))
-        recipe = f"{ZIP} {digest(listed.encode()).hex()}"
-        if path in shelf.intact and shelf.intact[path].recipe == recipe:
-            for _ in part.copies:
-                step()
-        else:
-            with shelf.writing(path, recipe) as file:
-                _pack(file, shelf, stem, members, html, step)
-            shelf.land()
-        if name != f"{stem}.zip":
-            warnings.append(
-                Message.tr(
-                    "{other} is not this export's, and stays: the ZIP to send is {file}",
-                    other=f"{stem}.zip",
-                    file=name,
-                )
-            )
+        made_from = stem, html, [(member.path, member.digest) for member in members]
+        path, filled = zips.put(number, made_from, partial(_pack, shelf, stem, members, html, step))
+        for _ in () if filled else part.copies:
+            step()
         if limit and path in shelf.intact and shelf.intact[path].size > limit:
             warnings.append(
                 Message.tr(
                     "{file} is over the size limit: {photo} alone is too big",
-                    file=name,
+                    file=path.removeprefix(BESIDE),
                     photo=part.copies[0].path,
                 )
             )
-    shelf.remove(shelf.of_kind(ZIP).keys() - wanted)
-    return warnings
+    return zips.finish() + warnings
 
 
 def _split(
@@ -103,12 +87,12 @@ def _split(
 
 
 def _pack(
-    file: BinaryIO,
     shelf: Shelf,
     stem: str,
     members: Sequence[Entry],
     html: bytes,
     step: Callable[[], None],
+    file: BinaryIO,
 ) -> None:
     root = printable(stem)
     # Photos are stored, not compressed: that would take long and gain nothing.

@@ -20,6 +20,7 @@ from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import Names, printable
 from photosorter.share.destination.recipe import Recipe
 from photosorter.share.formats.render import QUALITY
+from photosorter.share.formats.shaping import turned
 from photosorter.share.options import Item, Options
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ INDEX = "index", ".html"
 # Sharp three across on a phone, yet a screenful weighs less than one photo.
 TILE_SIDE, _TILE_QUALITY = 400, 75
 _VIEW_SIDE = 2048
+_STEM = 16  # letters in a picture's name
 
 
 @dataclass(frozen=True)
@@ -56,10 +58,31 @@ def focus_in_copy(item: Item, options: Options) -> Point:
     return (x - left) / ((right - left) or 1), (y - top) / ((bottom - top) or 1)
 
 
-def page(title: str, slides: Sequence[Slide]) -> bytes:
-    days = sorted(slide.taken for slide in slides if slide.taken)
-    months = dict.fromkeys(f"{day:%B %Y}" for day in days[:1] + days[-1:])
-    return _template().render(title=printable(title), slides=slides, months=months).encode()
+def page(title: str, slides: Sequence[Slide], part: str = "") -> bytes:
+    about = summary([slide.taken for slide in slides], part)
+    return _template().render(title=printable(title), slides=slides, about=about, day=day).encode()
+
+
+def summary(dates: Sequence[datetime | None], part: str) -> str:
+    """The line under an album's title, from each photo's date."""
+    days = sorted(filter(None, dates))
+    months = " to ".join(dict.fromkeys(f"{each:%B %Y}" for each in days[:1] + days[-1:]))
+    count = f"{len(dates):,} photo{'' if len(dates) == 1 else 's'}"
+    return " · ".join(filter(None, (part and f"Part {part}", count, months)))
+
+
+def day(taken: datetime) -> str:
+    return f"{taken.day} {taken:%B %Y}"
+
+
+def pixels_of(album: Path, copy: Entry, side: int) -> Pixels | None:
+    """A copy as it is to be shown, or None if an edit left no picture."""
+    try:
+        data = read(locate(album, copy.path))
+        pixels = decode(data, side, at_least=side * 5 // 8, previews=False).pixels
+    except Unreadable:
+        return None
+    return turned(pixels, _turn(copy))
 
 
 def update(
@@ -79,15 +102,15 @@ def update(
     for copy in copies:
         slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
         made = all(path in earlier for path in slide.pictures)
-        if made and (point is None or earlier[slide.tile].recipe == _recipe(point)):
+        if made and (point is None or earlier[slide.tile].recipe == _recipe(copy, point)):
             step()
         else:
-            jobs.append((slide, point or (0.5, 0.5)))
+            jobs.append((copy, slide, point or (0.5, 0.5)))
     if jobs:
         (shelf.path / folder).mkdir(exist_ok=True)
-    for slide, point, pictures in imap(partial(_draw, shelf.path), jobs):
+    for slide, recipe, pictures in imap(partial(_draw, shelf.path), jobs):
         for path, data in zip(slide.pictures, pictures, strict=False):
-            with shelf.writing(path, _recipe(point)) as file:
+            with shelf.writing(path, recipe) as file:
                 file.write(data)
         step()
     shelf.land()
@@ -101,10 +124,21 @@ def update(
                 file.write(html)
             shelf.land()
     shelf.remove((earlier | shelf.of_kind(PAGE)).keys() - wanted)
-    if earlier or jobs:
-        with suppress(OSError):  # it goes only when empty
-            (shelf.path / folder).rmdir()
+    with suppress(OSError):  # it goes only when empty
+        (shelf.path / folder).rmdir()
     return slides
+
+
+def remove_orphans(shelf: Shelf) -> None:
+    """The pictures of copies that have left the folder."""
+    stems = {_stem(entry) for entry in (shelf.intact | shelf.edited).values() if entry.photo}
+    pictures = shelf.of_kind(PICTURE)
+    shelf.remove(path for path in pictures if os.path.basename(path)[:_STEM] not in stems)
+
+
+def _stem(copy: Entry) -> str:
+    """Pictures are named after the copy's digest, so a changed copy never shows old ones."""
+    return copy.digest.hex()[:_STEM]
 
 
 def _pictures_folder(album: Path, earlier: Iterable[str]) -> str:
@@ -120,31 +154,32 @@ def _pictures_folder(album: Path, earlier: Iterable[str]) -> str:
 
 
 def _slide(copy: Entry, folder: str, names: Names) -> Slide:
-    """Pictures are named after the copy's digest, so a changed copy never shows old ones."""
-    recipe, stem = Recipe.parse(copy.recipe), copy.digest[:8].hex()
+    recipe, stem = Recipe.parse(copy.recipe), _stem(copy)
     tile = f"{folder}/{names.claim(stem, '.jpg')}"
     view = f"{folder}/{names.claim(f'{stem}-large', '.jpg')}" if recipe.original else copy.path
-    taken = datetime.fromisoformat(recipe.taken).replace(tzinfo=None) if recipe.taken else None
-    return Slide(copy.path, tile, view, taken)
+    return Slide(copy.path, tile, view, recipe.date)
 
 
-def _recipe(focus: Point) -> str:
-    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}"
+def _turn(copy: Entry) -> int:
+    """Other copies are turned already."""
+    recipe = Recipe.parse(copy.recipe)
+    return recipe.turn if recipe.original else 0
 
 
-def _draw(album: Path, job: tuple[Slide, Point]) -> tuple[Slide, Point, list[bytes]]:
-    """Runs on a worker. Gives the slide's `pictures`, or none if an edit left no picture."""
-    slide, focus = job
-    needs_view = slide.view != slide.file
+def _recipe(copy: Entry, focus: Point) -> str:
+    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}" + " turned" * _turn(copy)
+
+
+def _draw(album: Path, job: tuple[Entry, Slide, Point]) -> tuple[Slide, str, list[bytes]]:
+    """Runs on a worker. Gives the slide's `pictures`, if there are any, and their recipe."""
+    copy, slide, focus = job
+    needs_view, pictures = slide.view != slide.file, []
     # Half of a shared copy decodes quickly, and fills a tile unless it is a panorama.
-    side = _VIEW_SIDE if needs_view else _VIEW_SIDE // 2
-    try:
-        data = read(locate(album, slide.file))
-        pixels = decode(data, side, at_least=side * 5 // 8, previews=False).pixels
-    except Unreadable:
-        return slide, focus, []
-    tile = to_jpeg(shrink(_square(pixels, focus), Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
-    return slide, focus, [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
+    pixels = pixels_of(album, copy, _VIEW_SIDE if needs_view else _VIEW_SIDE // 2)
+    if pixels is not None:
+        tile = to_jpeg(shrink(_square(pixels, focus), Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
+        pictures = [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
+    return slide, _recipe(copy, focus), pictures
 
 
 def _square(pixels: Pixels, focus: Point) -> Pixels:

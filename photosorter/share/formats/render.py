@@ -13,6 +13,7 @@ from photosorter.photos.formats.jpeg import to_jpeg
 from photosorter.photos.pixels import Pixels, Wanted, shrink
 from photosorter.photos.read import Unreadable, digest, read
 from photosorter.share.destination.names import printable
+from photosorter.share.formats.shaping import in_shape, turned
 from photosorter.share.options import Item, Options
 
 # Above these, files grow much faster than they improve. Full size may be printed or edited.
@@ -36,7 +37,9 @@ def render(item: Item, album: str | None, options: Options) -> bytes:
         raise Unreadable(Message.tr("changed since it was scanned"), passing=True)
     if options.originals:
         return data
-    pixels = _cropped(data, item, options.size) if item.crop else _whole(data, options.size)
+    pixels = (_cropped if item.crop else _whole)(data, item, options.size)
+    if item.shape:
+        pixels = in_shape(pixels, item.shape, options.size)
     jpeg = to_jpeg(pixels, QUALITY if options.size else FULL_SIZE_QUALITY)
     segments = [_exif(item.taken if options.keep_date else None)]
     if album:
@@ -56,16 +59,16 @@ def estimate(item: Item, options: Options) -> int:
     return round(width * height * scale**2 * bytes_a_pixel) + 1000
 
 
-def _whole(data: bytes, side: int | None) -> Pixels:
+def _whole(data: bytes, item: Item, side: int | None) -> Pixels:
     # A phone's 4032 pixels decode at half size to 2016: nearly 2048, for a fraction of the work.
     at_least = side - side // 64 if side else None
-    return decode(data, side, at_least=at_least, previews=False).pixels
+    return turned(decode(data, side, at_least=at_least, previews=False).pixels, item.turn)
 
 
 def _cropped(data: bytes, item: Item, side: int | None) -> Pixels:
     left, top, right, bottom = item.crop or (0, 0, 1, 1)
     enlargement = max(item.width, item.height, 1) / max(*_kept_size(item), 1)
-    pixels = _whole(data, math.ceil(side * enlargement) if side else None)
+    pixels = _whole(data, item, math.ceil(side * enlargement) if side else None)
     part = pixels[_span(top, bottom, pixels.shape[0]), _span(left, right, pixels.shape[1])]
     return shrink(part, Wanted(side, side)) if side else part
 

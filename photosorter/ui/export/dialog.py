@@ -1,22 +1,26 @@
 """Export: see what will go, take photos out, write the albums, open the folder."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QSettings, Qt, QTimer, QUrl
+from PySide6.QtCore import QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QProgressBar, QScrollArea, QTabBar, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QScrollArea, QWidget
 
 from photosorter.errors import PhotoSorterError
-from photosorter.learn.albums.answers import Verdict
-from photosorter.library.choice import Chosen, choose, without
-from photosorter.library.export import plan_export, write_export
+from photosorter.library.answers.editor import Editor
+from photosorter.library.choice import Choice, Chosen, choose
+from photosorter.library.export import ExportPlan, plan_export, write_export
+from photosorter.library.model.query import EVERYTHING, Query
+from photosorter.library.model.sorting import Sorting, with_new_answers
 from photosorter.library.runtime.progress import Stage
-from photosorter.share.plan import Plan
+from photosorter.library.sharing.policy import Hold
 from photosorter.share.write import Outcome
 from photosorter.store.records import Marks
+from photosorter.ui.export.contents import ExportContents
+from photosorter.ui.export.files import Line, lines_of
 from photosorter.ui.export.form import ExportForm
-from photosorter.ui.export.preview import ExportPreview
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.translation import readable, translated
@@ -25,9 +29,7 @@ from photosorter.ui.widgets.controls import (
     column,
     data_size,
     label,
-    literal,
     number,
-    panel,
     photos,
     row,
     tab_through,
@@ -39,6 +41,8 @@ MOST_NOTES = 3
 class ExportDialog(QDialog):
     """Works on the guesses as they were when it opened, so what it shows is what goes."""
 
+    exported = Signal()
+
     def __init__(
         self, session: Session, thumbnails: Thumbnails, settings: QSettings, parent: QWidget
     ) -> None:
@@ -46,16 +50,17 @@ class ExportDialog(QDialog):
         self._session, self._sorting = session, session.sorting
         self._lane = session.bridge.lane("export")
         self._chosen: Chosen | None = None
-        self._plan: Plan | None = None
-        self._out: dict[tuple[int, int], Marks] = {}
-        """For each album and row that was taken out, the photo's marks before that."""
+        self._plan: ExportPlan | None = None
+        self._skipped: set[int] = set()
+        """The rows that stay out this time."""
+        self._rejected: dict[tuple[int, int], Marks] = {}
+        """For each album and row that was answered no, the photo's marks before that."""
         self._writing = self._waiting = False
         self._wait = QTimer(self, singleShot=True, interval=50)
         self._wait.timeout.connect(self._begin_when_sorted)
         self.setWindowTitle(self.tr("Export albums"))
-        self.form, self.preview = ExportForm(session, settings), ExportPreview(session, thumbnails)
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName(self.tr("Albums to export"))
+        self.contents = ExportContents(session, thumbnails)
+        self.form, self.preview = ExportForm(session, settings), self.contents.preview
         self.summary, self.notes = label(role="heading", wrap=True), label(role="faint", wrap=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(self.tr("Progress"))
@@ -65,29 +70,34 @@ class ExportDialog(QDialog):
         self.retry = button(self.tr("Try again"), self._begin_when_sorted, "primary")
         self.open_folder = button(self.tr("Open folder"), self._open_folder, "primary")
         scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self.form)
-        scroll.setFixedWidth(320)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        how = label(self.tr("Least sure first. Click a photo that does not belong."), "faint")
-        shown = panel("page", column(self.tabs, row(6, how), self.preview, margin=(10, 4, 0, 0)))
+        scroll.setWidget(self.form)
+        scroll.setFixedWidth(330)
         words = column(self.summary, self.notes, self._bar, gap=3)
-        foot = row(words, 16, self.cancel, self.go, self.retry, self.open_folder)
+        buttons = self.form.place, self.cancel, self.go, self.retry, self.open_folder
+        foot = row(words, 16, label(self.tr("Save in"), "faint"), *buttons)
         foot.setStretch(0, 1)
-        layout = column(row(shown, scroll, gap=16), foot, margin=16, gap=12)
+        layout = column(row(self.contents, scroll, gap=16), foot, margin=14, gap=10)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.resize(1040, 640)
+        tab_through(self.form.book, *buttons)
+        self.resize(1160, 650)
         self.form.changed.connect(self._choose)
-        self.tabs.currentChanged.connect(self._show_album)
-        self.preview.toggled.connect(self._toggle)
+        self.preview.photo_clicked.connect(self._toggle)
+        self.preview.button_pressed.connect(self._reject)
+        self.contents.held.button_pressed.connect(self._release)
 
-    def begin(self, album: int | None, selection: list[int]) -> None:
-        self._out, self._chosen = {}, None
-        self.form.reset(album, selection)
-        tab_through(self.preview, *self.form.albums.values(), self.form.which)
-        self._show_album()
+    def begin(self, query: Query, selection: list[int], friend: str | None = None) -> None:
+        """With the albums and the filter that the window shows."""
+        self._skipped, self._rejected, self._chosen = set(), {}, None
+        self.form.reset(query, selection, friend)
+        self.contents.clear()
         self.open()
         self._begin_when_sorted()
+
+    def begin_for(self, friend: str) -> None:
+        """With all that is new to them."""
+        self.begin(EVERYTHING, [], friend)
 
     def done(self, result: int) -> None:
         self._lane.cancel()
@@ -105,107 +115,106 @@ class ExportDialog(QDialog):
             self._set_state(self.tr("Taking a closer look at the doubtful photos…"), busy=True)
             self._wait.start()
 
-    def _choose(self) -> None:
-        if self._waiting:  # `_sorting` is still that of the last export
+    def _choose(self, *, in_place: bool = False) -> None:
+        if self._waiting or not self.isVisible():  # `_sorting` is still that of the last export
             return
         self._set_state(self.tr("Choosing the photos…"), busy=True)
-        work = partial(choose, self._session.library, self._sorting, self.form.choice())
-        self._lane.latest(work, self._show_chosen, self._fail)
-
-    def _show_chosen(self, chosen: Chosen) -> None:
-        self._chosen, current = chosen, self.tabs.tabData(self.tabs.currentIndex())
-        self.tabs.blockSignals(True)
-        while self.tabs.count():
-            self.tabs.removeTab(0)
-        for album in chosen.rows:
-            self.tabs.setTabData(self.tabs.addTab(""), album)
-        filled = [album for album, rows in chosen.rows.items() if len(rows)]
-        if filled:
-            self.tabs.setCurrentIndex(
-                list(chosen.rows).index(current if current in filled else filled[0])
-            )
-        self.tabs.blockSignals(False)
-        self._make_plan()
-        self._show_album()
-
-    def _make_plan(self) -> None:
-        if self._chosen is None:
+        if self._session.saving:  # it comes back here with the answer
+            self._lane.cancel()
             return
-        sorting = without(self._sorting, self._out)
-        rows = {
-            album: own[~np.isin(own, [each for which, each in self._out if which == album])]
-            for album, own in self._chosen.rows.items()
-        }
-        for index, (album, own) in enumerate(rows.items()):
-            name = sorting.albums[sorting.column(album)].name
-            self.tabs.setTabText(index, literal(f"{name[:30]}  {number(len(own))}"))
-        self._set_state(self.tr("Checking the destination…"), busy=True)
-        form, library = self.form, self._session.library
-        wanted = form.destination, form.choice(), form.options(), self._lane.progress(self._report)
+        library, earlier, choice = self._session.library, self._sorting, self.form.choice()
+        skipped = {(album, row) for album in choice.albums or () for row in self._skipped}
+        choice = replace(choice, left_out=frozenset({*skipped, *self._rejected}))
+        report = self._lane.progress(self._report)
 
-        def work() -> tuple[Plan, int, int]:
-            plan = plan_export(library, sorting, rows, *wanted)
-            return plan, plan.estimated_bytes, sum(copy.changed for copy in plan.copies)
+        def work() -> tuple[Sorting, Chosen]:
+            sorting = with_new_answers(earlier, library.table)
+            return sorting, choose(library, sorting, choice, report)
+
+        self._lane.latest(work, lambda made: self._show_chosen(choice, *made, in_place), self._fail)
+
+    def _show_chosen(
+        self, choice: Choice, sorting: Sorting, chosen: Chosen, in_place: bool
+    ) -> None:
+        self._chosen, library = chosen, self._session.library
+        members = {album: sorting.members(album, unsure=choice.unsure) for album in chosen.rows}
+        skipped = [(album, row) for album, row in choice.left_out if members[album][row]]
+        self.contents.show_chosen(sorting, chosen, skipped, set(self._rejected), in_place=in_place)
+        self._set_state(self.tr("Checking the destination…"), busy=True)
+        form, report = self.form, self._lane.progress(self._report)
+        wanted = form.destination, choice, form.options(), report
+
+        def work() -> tuple[ExportPlan, list[Line], int]:
+            plan = plan_export(library, sorting, chosen.rows, *wanted)
+            return plan, lines_of(plan), plan.estimated_bytes
 
         self._lane.latest(work, lambda made: self._show_plan(*made), self._fail)
 
-    def _show_plan(self, plan: Plan, size: int, changed: int) -> None:
-        total, removed = len(plan.copies), len(plan.removals)
-        summary = self.tr("{photos}, about {size}.").format(
-            photos=photos(total), size=data_size(size)
+    def _show_plan(self, plan: ExportPlan, lines: list[Line], size: int) -> None:
+        total, removed = plan.photos, len(plan.removals)
+        changed = sum(len(album.jobs) for album in plan.albums)
+        summary = self.tr("{photos}, about {size}, in {folders}.").format(
+            photos=photos(total), size=data_size(size), folders=self._folders(plan)
         )
+        if not total:
+            summary = self.tr("There is nothing to export.")
         if removed or changed != total:
             update = self.tr("Adds or updates {added} and removes {removed}.")
             summary += " " + update.format(added=number(changed), removed=number(removed))
-        self._set_state(summary if total or removed else self.tr("There is nothing to export."))
+        self._set_state(summary)
         self._plan = plan
         self.go.setEnabled(bool(total or removed))
         self._note(self._left_out() + plan.warnings)
-        self._show_crops()
+        self.contents.show_plan(plan, lines)
+
+    def _folders(self, plan: ExportPlan) -> str:
+        names = [readable(f"“{album.name}”") for album in plan.albums]
+        many = self.tr("{count} folders").format(count=number(len(names)))
+        return ", ".join(names) if 0 < len(names) <= 2 else many
 
     def _left_out(self) -> list[str]:
         if self._chosen is None:
             return []
         counts = (
+            (len(self.contents.held.holds), self.tr("{count} held back")),
             (self._chosen.unsure, self.tr("{count} unsure")),
             (self._chosen.waiting, self.tr("{count} not yet analysed")),
+            (self._chosen.with_people, self.tr("{count} with people")),
             (self._chosen.never_share, self.tr("{count} marked never to share")),
         )
         parts = ", ".join(text.format(count=number(count)) for count, text in counts if count)
         return [self.tr("Left out: {what}.").format(what=parts)] if parts else []
 
-    def _show_album(self) -> None:
-        album = self.tabs.tabData(self.tabs.currentIndex())
-        rows = self._chosen.rows.get(album) if self._chosen else None
-        self.preview.show_rows(np.zeros(0, np.intp) if rows is None else rows)
-        self.preview.placeholder = self.tr("No photos go from this album.") if self._chosen else ""
-        self.preview.taken_out = {each for which, each in self._out if which == album}
-        if rows is not None:
-            verdicts = self._sorting.verdicts[rows, self._sorting.column(album)]
-            self.preview.unsure = set(rows[verdicts == Verdict.UNSURE].tolist())
-        self._show_crops()
-
-    def _show_crops(self) -> None:
-        album, plan = self.tabs.tabData(self.tabs.currentIndex()), self._plan
-        if not self.form.choice().crop:
-            self.preview.crops = {}
-        elif plan:
-            items = (i for each in plan.albums if each.album.id == album for i in each.album.items)
-            self.preview.crops = {item.source: item.crop for item in items}
-        self.preview.viewport().update()
-
     def _toggle(self, shown: int) -> None:
-        album, session = self.tabs.tabData(self.tabs.currentIndex()), self._session
-        if self._writing:
+        """Leave a photo out this time, which teaches nothing, or else put it back."""
+        album = self.contents.album
+        if self._writing or album is None:
             return
-        if (before := self._out.pop((album, shown), None)) is not None:
-            session.edit(lambda editor: editor.take_back(shown, album, before))
+        if (before := self._rejected.pop((album, shown), None)) is not None:
+            self._answer(lambda editor: editor.take_back(shown, album, before))
         else:
-            self._out[album, shown] = session.table.marks(shown)
-            session.edit(lambda editor: editor.reject([shown], album))
-        self.preview.taken_out ^= {shown}
-        self.preview.viewport().update()
-        self._make_plan()
+            self._skipped ^= {shown}
+            self._choose(in_place=True)
+
+    def _reject(self, shown: int) -> None:
+        album = self.contents.album
+        if not self._writing and album is not None and (album, shown) not in self._rejected:
+            self._skipped.discard(shown)
+            self._rejected[album, shown] = self._session.table.marks(shown)
+            self._answer(lambda editor: editor.reject([shown], album))
+
+    def _release(self, shown: int) -> None:
+        if self._writing or self._chosen is None:
+            return
+        albums = [album for album, rows in self._chosen.held_back.items() if shown in rows]
+        if self.contents.held.holds[shown] is Hold.TWIN:
+            self._answer(lambda editor: editor.never_share([shown], False))
+        else:
+            self._answer(lambda editor: editor.confirm({shown: albums}))
+
+    def _answer(self, change: Callable[[Editor], object]) -> None:
+        self._session.edit(change, lambda _: self._choose(in_place=True))
+        self._choose()
 
     def _write(self) -> None:
         if plan := self._plan:
@@ -215,10 +224,10 @@ class ExportDialog(QDialog):
             work = partial(write_export, self._session.library, plan, report)
             self._lane.latest(work, partial(self._finish, plan), self._fail)
 
-    def _finish(self, plan: Plan, outcome: Outcome) -> None:
-        text = self.tr("Done: {photos} in {folder}.")
-        count = photos(len(plan.copies) - len(outcome.failed))
-        self._set_state(text.format(photos=count, folder=readable(str(plan.destination))))
+    def _finish(self, plan: ExportPlan, outcome: Outcome) -> None:
+        text = self.tr("Done: {photos} in {folders}.")
+        count = photos(plan.photos - len(outcome.failed))
+        self._set_state(text.format(photos=count, folders=self._folders(plan)))
         failed = self.tr("Could not copy {file}: {reason}.")
         self._note(
             [failed.format(file=f, reason=translated(r)) for f, r in outcome.failed]
@@ -228,15 +237,17 @@ class ExportDialog(QDialog):
         self.go.hide()
         self.open_folder.show()
         self.open_folder.setFocus()
+        self.exported.emit()
 
     def _cancel(self) -> None:
         if self._writing:
-            self._make_plan()  # replaces the writing, and says what is left to do
+            self._choose(in_place=True)  # replaces the writing, and says what is left to do
         else:
             self.reject()
 
     def _fail(self, error: Exception) -> None:
         self._set_state(translated(error))
+        self.contents.show_plan(None)
         self.go.hide()
         self.retry.show()
         if not isinstance(error, PhotoSorterError):
@@ -245,7 +256,7 @@ class ExportDialog(QDialog):
     def _report(self, stage: Stage, done: int, total: int) -> None:
         text = self.tr("Exporting: {done} of {total}")
         if stage is not Stage.EXPORTING:
-            text = self.tr("Finding the subjects: {done} of {total}")
+            text = self.tr("Looking at the photos: {done} of {total}")
         self.summary.setText(text.format(done=number(done), total=number(total)))
         self._bar.setRange(0, total)
         self._bar.setValue(done)
@@ -257,6 +268,7 @@ class ExportDialog(QDialog):
         self._bar.setRange(0, 0)
         self._bar.setVisible(busy)
         self.form.setEnabled(not writing)
+        self.form.place.setEnabled(not writing)
         self.cancel.setText(self.tr("Stop") if writing else self.tr("Cancel"))
         self.go.setEnabled(False)
         self.go.show()

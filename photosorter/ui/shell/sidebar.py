@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from photosorter.ui.export.friends import FriendList
 from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
@@ -23,6 +24,8 @@ class Sidebar(QWidget):
         add = button("", self.add_folder.emit, "quiet", glyph="plus", name=self.tr("Add a folder"))
         self.folders = FolderList(session, contents)
         heading = row(14, label(self.tr("Folders"), "section"), None, add, gap=0)
-        layout = column(self.views, new_album, 10, heading, self.folders, margin=10, gap=0)
+        self.friends = FriendList(session)
+        parts = self.views, new_album, self.friends, 10, heading, self.folders
+        layout = column(*parts, margin=10, gap=0)
         panel("sidebar", layout, self)
         self.setMinimumWidth(190)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from photosorter.library.model.query import EVERYTHING
 from photosorter.library.model.views import Kind, View
 from photosorter.ui.pages.browser import Browser
 from photosorter.ui.pages.groups import Groups
@@ -48,6 +49,7 @@ class Workspace(QSplitter):
         self.sidebar.views.chosen.connect(self.go)
         self.sidebar.folders.chosen.connect(self.show_folder)
         self.browser.filters.changed.connect(self._mark)
+        self.sidebar.friends.chosen.connect(lambda name: self.export_dialog.begin_for(name))
         self.sidebar.views.clicked.connect(self._clicked)
         self.sidebar.folders.clicked.connect(lambda: self.page().setFocus())
         self.browser.grid.opened.connect(self._open_large)
@@ -65,7 +67,9 @@ class Workspace(QSplitter):
     def export_dialog(self) -> "ExportDialog":
         from photosorter.ui.export.dialog import ExportDialog  # brings the image libraries
 
-        return ExportDialog(self._session, self._thumbnails, self._settings, self)
+        dialog = ExportDialog(self._session, self._thumbnails, self._settings, self)
+        dialog.exported.connect(self.sidebar.friends.refresh)
+        return dialog
 
     def page(self) -> Page:
         return cast(Page, self._pages.currentWidget())
@@ -126,7 +130,8 @@ class Workspace(QSplitter):
 
     def export(self) -> None:
         selection = self.browser.targets() if self.page() is self.browser else []
-        self.export_dialog.begin(self.page().album if len(selection) > 1 else None, selection)
+        browsing = self.page() in (self.browser, self.viewer)
+        self.export_dialog.begin(self.browser.query() if browsing else EVERYTHING, selection)
 
     def _clicked(self) -> None:
         if self.page() is self.viewer:

@@ -46,9 +46,7 @@ def test_the_next_run_completes_an_export_killed_at_any_moment(
 ):
     a, b, c, d = (studio.photo(name) for name in ("a.jpg", "b.png", "c.png", "d.jpg"))
     if update:
-        studio.export(
-            album([a, b, c, d], name="Old"), album([a], name="Gone", id=2), originals=True
-        )
+        studio.export(album([a, b, c, d], name="Old"), album([a], name="Gone", id=2), size=50)
 
     def run(where):
         albums = album([a, b], [d]), album([], [a], name="Gone", id=2)
@@ -126,7 +124,9 @@ def test_a_missing_photo_fails_alone_in_a_pool_and_progress_ends(studio):
             )
 
         planned = studio.plan(album(photos), zip=True, gallery=True)
-        outcome = write(planned, studio.ledger, imap, lambda *step: seen.append(step))
+        outcome = write(
+            planned, studio.ledger, studio.safeguards, imap, lambda *step: seen.append(step)
+        )
     assert (outcome.written, [source for source, _ in outcome.failed]) == (19, [photos[3].source])
     assert seen == sorted(seen)
     assert (seen[0], seen[-1]) == ((0, 60), (60, 60))

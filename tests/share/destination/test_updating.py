@@ -7,7 +7,7 @@ import pytest
 
 from photosorter.errors import PhotoSorterError
 from photosorter.photos.finding.walk import EXPORT_MARKER
-from tests.share.studio import CAMERA, MemoryLedger, album, members, opened, stamps, tree
+from tests.share.studio import MemoryLedger, album, members, opened, stamps, tree
 
 ALL = {"zip": True, "gallery": True}
 
@@ -42,6 +42,7 @@ def test_only_withdrawn_photos_leave(studio):
     studio.export(album([a, b, c]), **ALL)
     planned = studio.plan(album([a, d], [b]), **ALL)
     assert planned.removals == ["Cats/b.jpg"]
+    assert [(kept.path, kept.packed) for kept in planned.kept] == [("Cats/c.jpg", True)]
     outcome = studio.write(planned)
     assert (outcome.written, outcome.removed) == (1, 1)
     zipped = members(studio.out / "Cats.zip")
@@ -79,17 +80,6 @@ def test_a_new_size_or_crop_replaces_the_copy(studio):
     assert [opened(data).size for data in tree(studio.out).values()] == [(24, 36)]
 
 
-def test_going_from_originals_to_share_leaves_no_location_anywhere(studio):
-    present, missing, unselected = (studio.photo(name) for name in ("a.png", "b.jpg", "c.png"))
-    studio.export(album([present, missing, unselected]), originals=True, **ALL)
-    assert sum(CAMERA in data for data in tree(studio.out).values()) == 4
-    os.remove(missing.source)
-    outcome = studio.export(album([present, missing]), zip=True)
-    assert [source for source, _ in outcome.failed] == [missing.source]
-    assert studio.files() == {"Cats/a.jpg", "Cats/b.jpg", "Cats/c.jpg", "Cats.zip"}
-    assert not [name for name, data in tree(studio.out).items() if CAMERA in data]
-
-
 def test_leaving_out_dates_and_names_reaches_earlier_copies_zips_and_pages(studio):
     a, b = studio.photos(["surprise party", "hospital"])
     studio.export(album([a, b]), **ALL)
@@ -118,18 +108,18 @@ def test_an_edited_copy_is_kept_sent_and_never_doubled(studio):
     assert planned.removals == []
     assert "no longer belongs" in planned.warnings[1]
     studio.write(planned)
-    studio.export(album([a]), size=40, **ALL)
+    studio.export(album([a], [b]), size=40, **ALL)
     assert tree(studio.out / "Cats") == {"a.jpg": b"edited", "b.jpg": b"edited"}
     assert members(studio.out / "Cats.zip") == {"Cats/a.jpg": b"edited"}
 
 
-def test_an_edited_original_is_pointed_out_and_kept_from_a_safe_zip(studio):
+def test_an_edit_that_tells_too_much_is_pointed_out_and_kept_from_the_zip(studio):
     cats = album(studio.photos("ab"))
-    studio.export(cats, originals=True)
+    studio.export(cats)
     with (studio.out / "Cats/a.jpg").open("ab") as file:
         file.write(b"edited")
-    planned = studio.plan(cats, zip=True)
-    assert "location" in planned.warnings[0]
+    planned = studio.plan(cats, zip=True, keep_date=False)
+    assert "may hold the location, date or name" in planned.warnings[0]
     studio.write(planned)
     assert list(members(studio.out / "Cats.zip")) == ["Cats/b.jpg"]
 
@@ -233,8 +223,8 @@ def test_exporting_into_the_photo_folder_marks_only_our_own_folders(studio):
 def test_an_export_being_read_as_photos_is_not_changed(studio):
     (a,) = studio.photos("a")
     studio.export(album([a]), originals=True)
-    copy = studio.out / "Cats/a.jpg"
-    studio.export(album([replace(a, source=str(copy))]))
+    copy = studio.out / "Cats originals/a.jpg"
+    studio.export(album([replace(a, source=str(copy))]), originals=True, numbered=True)
     assert copy.read_bytes() == Path(a.source).read_bytes()
 
 

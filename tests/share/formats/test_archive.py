@@ -20,7 +20,9 @@ def test_parts_fit_the_limit_and_each_stands_alone(studio, limit, gallery):
         inside = {n.removeprefix(f"{part.stem}/"): data for n, data in members(part).items()}
         sent += [name for name in inside if "猫" in name]
         if gallery:
-            links = re.findall(r'(?:href|src)="([^"]+\.jpg)"', inside.pop("index.html").decode())
+            html = inside.pop("index.html").decode()
+            assert f"Part {re.search('[0-9]+ of [0-9]+$', part.stem)[0]} ·" in html
+            links = re.findall(r'(?:href|src)="([^"]+\.jpg)"', html)
             assert set(map(unquote, links)) == set(inside)
     assert len(sent) == len(set(sent)) == 20
 

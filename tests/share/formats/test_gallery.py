@@ -1,5 +1,8 @@
 import shutil
 from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 from zipfile import ZipFile
 
 import numpy as np
@@ -35,7 +38,7 @@ def test_a_tile_follows_the_focus_also_inside_a_crop(studio):
 
 def test_an_original_is_shown_through_a_clean_jpeg(studio):
     studio.export(album([studio.photo("a.tif")]), originals=True, gallery=True)
-    pictures = tree(studio.out / "Cats/gallery").values()
+    pictures = tree(studio.out / "Cats originals/gallery").values()
     assert [(opened(data).format, CAMERA in data) for data in pictures] == [("JPEG", False)] * 2
 
 
@@ -100,20 +103,87 @@ def test_the_page_works_by_keyboard(visit):
     expect(page.locator("main a").nth(6)).to_be_focused()
 
 
+def touch(page, *points):
+    """One finger down, along the points, and up."""
+    session = page.context.new_cdp_session(page)
+    steps = [("Start", points[:1]), *(("Move", [each]) for each in points[1:]), ("End", [])]
+    for kind, places in steps:
+        touched = [{"x": x, "y": y} for x, y in places]
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touched})
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def open_photo(page, index):
+    page.locator("main a").nth(index).tap()
+    expect_photo(page, index + 1)
+    page.wait_for_timeout(450)  # any sooner, and a tap would be the second of a double tap
+
+
 def test_the_page_works_on_a_phone(visit):
     page = visit(**PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator("main img").first).to_have_js_property("naturalWidth", 72)
-    page.locator("main a").nth(1).tap()
-    expect_photo(page, 2)
-    session = page.context.new_cdp_session(page)
-    for kind, xs in [("Start", [300]), ("Move", [200]), ("Move", [100]), ("End", [])]:
-        points = [{"x": x, "y": 350} for x in xs]
-        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.get_by_text("unpack the ZIP first")).to_be_hidden()
+    open_photo(page, 1)
+    expect(page.get_by_text("Press and hold the photo to save it")).to_be_visible()
+    expect(page.get_by_text("Right-click")).to_be_hidden()
+    touch(page, (300, 350), (200, 350), (100, 350))
     expect_photo(page, 3)
     page.evaluate("history.back()")
     expect(page.locator("dialog")).to_be_hidden()
     expect(page.locator("h1")).to_be_visible()
+
+
+def test_a_tap_right_after_a_swipe_counts(visit):
+    page = visit(**PHONE)
+    open_photo(page, 1)
+    button = middle(page.locator("#next"))
+    touch(page, *((x, 350) for x in range(380, 0, -60)))
+    touch(page, button)
+    expect_photo(page, 4)
+
+
+def test_a_double_tap_only_opens(visit):
+    page = visit(**PHONE | {"viewport": {"width": 390, "height": 500}})
+    for _ in range(2):
+        touch(page, (354, 470))  # where the button for the next photo appears
+    expect(page.locator("dialog")).to_be_visible()
+    page.wait_for_timeout(200)
+    expect_photo(page, 9)
+
+
+def test_reloading_keeps_the_place(visit):
+    page = visit(**PHONE | {"viewport": {"width": 390, "height": 300}})
+    open_photo(page, 10)
+    page.locator("#next").tap()
+    page.reload()
+    expect_photo(page, 12)
+    page.locator("#close").tap()
+    expect(page.locator("main a").last).to_be_in_viewport()
+    page.wait_for_function("history.state === null && history.scrollRestoration === 'auto'")
+    page.evaluate("scrollTo(0, 150)")
+    page.reload()
+    page.wait_for_function("scrollY === 150")
+    expect(page.locator("dialog")).to_be_hidden()
+
+
+def test_text_over_a_photo_has_a_backing(visit):
+    page = visit(**PHONE | {"viewport": {"width": 700, "height": 360}})
+    open_photo(page, 0)
+    for part in ("#caption", "#saving", "#close", "#next"):
+        expect(page.locator(part)).to_have_css("background-color", "rgba(38, 38, 37, 0.8)")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_page_opened_inside_its_zip_says_to_unpack_it(browser, address, tmp_path, scripts):
+    alone = Path(shutil.copy(url2pathname(urlsplit(address).path), tmp_path))
+    with browser.new_page(java_script_enabled=scripts, **PHONE) as page:
+        page.goto(alone.as_uri())
+        expect(page.locator(".notice:visible")).to_contain_text("unpack the ZIP first")
 
 
 def test_without_scripts_a_tile_opens_its_photo(visit):

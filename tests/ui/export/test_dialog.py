@@ -1,11 +1,13 @@
 import threading
+from datetime import date
 
 import pytest
 from PIL import Image
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from tests.library.owner import run
-from tests.ui.driver import wait
+from tests.ui.driver import LEFT, PLAIN, wait
 
 
 @pytest.fixture
@@ -25,14 +27,108 @@ def exported(out, album="Cats"):
     return {copy.name for copy in (out / album).glob("*.jpg")}
 
 
-def test_what_is_shown_is_what_goes_and_a_click_takes_a_photo_out(taught, dialog, out):
-    least_sure, second, *rest = taught.shown(dialog.preview)
-    assert not taught.answers(least_sure) and taught.answers(rest[-1])
-    for photo in (least_sure, second, second):
+def press_on(owner, photo, grid):
+    """The button on a photo's tile."""
+    QTest.mouseMove(grid.viewport(), owner.point(photo, grid))
+    owner.settle()
+    grid.viewport().repaint()
+    point = grid.button_at(owner.row(photo)).center().toPoint()
+    QTest.mouseClick(grid.viewport(), LEFT, PLAIN, point)
+    owner.settle()
+
+
+def test_what_is_shown_is_what_goes_and_only_not_a_cat_teaches(taught, dialog, out):
+    skipped, rejected, *rest = shown = taught.shown(dialog.preview)
+    assert not taught.answers(skipped) and taught.answers(rest[-1])
+    for photo in (rejected, rest[1]):
+        press_on(taught, photo, dialog.preview)
+    for photo in (skipped, rest[0], rest[0], rest[1]):
         taught.click(photo, grid=dialog.preview)
+    assert taught.shown(dialog.preview) == shown
     taught.press("Export", dialog)
-    assert exported(out) == {photo.name for photo in (second, *rest)}
-    assert (taught.answers(least_sure), taught.answers(second)) == (["Not Cats"], [])
+    assert exported(out) == {photo.name for photo in rest}
+    assert [taught.answers(photo) for photo in shown[:4]] == [[], ["Not Cats"], [], []]
+
+
+def test_the_best_are_made_up_again_without_moving_a_tile(taught, dialog, out):
+    dialog.form.best_count.setValue(3)
+    taught.press("Only the best", dialog)
+    first = taught.shown(dialog.preview)
+    taught.click(first[0], grid=dialog.preview)
+    now = taught.shown(dialog.preview)
+    taught.press("Export", dialog)
+    assert now[:3] == first and len(now) == 4
+    assert exported(out, "Cats best 3") == {photo.name for photo in now[1:]}
+
+
+def test_earlier_copies_that_stay_are_shown_and_counted(taught, dialog, out, folder, cats):
+    taught.press("Export", dialog)
+    total = len(list(out.glob("*/*.jpg")))
+    taught.press("Close", dialog)
+    cats[0].unlink()
+    taught.session.scanning.start()
+    taught.settle()
+    taught.export()
+    wait(dialog.go.isEnabled)
+    kept = dialog.contents.kept
+    assert kept.isVisible() and kept.model().rowCount() == 1
+    assert dialog.summary.text().startswith(f"{total} photos")
+    lines = dialog.contents.files.model().lines
+    assert [(action, path) for action, path, _ in lines] == [(None, f"Cats/{cats[0].name}")]
+
+
+def test_a_twin_is_shown_as_held_back_and_only_its_button_releases_it(taught, cats, out):
+    with Image.open(cats[0]) as secret:
+        secret.save(twin := cats[0].with_name("chat.jpg"), quality=50)
+    taught.session.scanning.start()
+    taught.settle()
+    taught.session.edit(lambda editor: editor.choose([taught.row(twin)], 1))
+    taught.session.edit(lambda editor: editor.never_share([taught.row(cats[0])]))
+    taught.settle()
+    taught.key("Ctrl+E")
+    dialog, held = taught.export_dialog, taught.export_dialog.contents.held
+    dialog.form.set_destination(out)
+    dialog.contents.tabs.setCurrentIndex(2)
+    taught.settle()
+    taught.click(twin, grid=held)
+    assert taught.shown(held) == [twin] and "1 held back" in dialog.notes.text()
+    press_on(taught, twin, held)
+    taught.press("Export", dialog)
+    assert twin.name in exported(out) and cats[0].name not in exported(out)
+
+
+def test_a_friend_shows_what_is_new_and_sending_it_takes_two_clicks(taught, dialog, out):
+    friends, total = taught.sidebar.friends, len(dialog.preview.rows)
+    assert not friends.isVisible()
+    dialog.form.friend.setCurrentText("For a new friend…")
+    QTest.keyClicks(dialog.form.name, "Gran & co")
+    dialog.form.best_count.setValue(3)
+    for text in ("Dogs", "Only the best", "ZIP", "Export", "Close"):
+        taught.press(text, dialog)
+    assert friends.counts == {"Gran & co": total - 3}
+    taught.press("Gran && co", friends)
+    taught.press("Export", dialog)
+    assert len(exported(out, f"Cats for Gran & co {date.today()}")) == total - 3
+    assert len(list(out.glob("*.zip"))) == 2 and friends.counts == {"Gran & co": 0}
+
+
+def test_it_starts_with_the_open_album_and_the_filter(taught, cats, out):
+    taught.session.edit(lambda editor: editor.favourite([taught.row(cats[0])], True))
+    taught.go("Cats")
+    taught.press("Favourites")
+    taught.key("Ctrl+E")
+    dialog = taught.export_dialog
+    dialog.form.set_destination(out)
+    taught.press("Export", dialog)
+    assert list(out.glob("*/*.jpg")) == [out / "Cats favourites" / cats[0].name]
+
+
+def test_all_options_are_in_sight_on_a_small_screen(taught, dialog):
+    dialog.form.which.setCurrentText("Taken between two dates")
+    taught.settle()
+    assert dialog.width() <= 1280 and dialog.height() <= 650
+    boxes = dialog.form.findChildren(QCheckBox)
+    assert not [box.text() for box in boxes if box.visibleRegion().boundingRect() != box.rect()]
 
 
 def test_exporting_again_says_first_what_it_will_remove(taught, dialog, out, cats):
@@ -58,7 +154,7 @@ def test_originals_carry_a_warning_and_are_not_remembered(taught, dialog, out, c
     dialog.form.preset.setCurrentText("Originals, with their location data")
     assert dialog.form.warning.isVisible()
     taught.press("Export", dialog)
-    assert (out / "Cats" / cats[0].name).read_bytes() == cats[0].read_bytes()
+    assert (out / "Cats originals" / cats[0].name).read_bytes() == cats[0].read_bytes()
     taught.press("Close", dialog)
     taught.export()
     taught.settle()
@@ -70,12 +166,12 @@ def test_a_selection_exports_alone_with_the_further_options(taught, cats, out):
     taught.key("Ctrl+E")
     dialog = taught.export_dialog
     dialog.form.set_destination(out)
-    for text in ("More options", "Neutral numbered names", "Add a gallery page"):
+    for text in ("Numbered names", "Gallery page"):
         taught.press(text, dialog)
     taught.press("Export", dialog)
-    assert exported(out) == {f"Photo 000{n}.jpg" for n in (1, 2, 3)}
-    assert (out / "Cats/index.html").exists()
-    assert not (out / "Dogs").exists()
+    assert exported(out, "Cats selection") == {f"Photo 000{n}.jpg" for n in (1, 2, 3)}
+    assert (out / "Cats selection/index.html").exists()
+    assert not list(out.glob("Dogs*"))
 
 
 def test_crops_are_previewed_as_they_are_written(taught, dialog, out, cats):
@@ -117,15 +213,18 @@ def test_a_refused_export_can_be_tried_again(taught, dialog, out, cats):
 def test_tab_follows_the_dialog_s_layout_and_a_key_exports(taught, dialog, out):
     dialog.activateWindow()
     wait(dialog.isActiveWindow)
-    dialog.tabs.setFocus()
+    dialog.contents.tabs.setFocus()
     visited = []
-    while QApplication.focusWidget() is not dialog.go and len(visited) < 20:
+    while QApplication.focusWidget() is not dialog.go and len(visited) < 30:
         taught.key("Tab")
         focused = QApplication.focusWidget()
         visited.append(focused.accessibleName() or focused.text())
     assert visited == [
-        *("Photos to export", "Cats", "Dogs", "Which photos", "Size", "Crop to subject"),
-        *("Destination", "More options", "Cancel", "Export"),
+        *("Photos to export", "For whom", "Cats", "Dogs", "Which photos", "Only the best"),
+        *("Only the best of each burst", "Leave out photos with people"),
+        *("Leave out photos also in another album", "Include unsure photos", "Size"),
+        *("Crop to subject", "Numbered names", "Leave the date out", "ZIP", "Gallery page"),
+        *("PDF book", "Destination", "Cancel", "Export"),
     ]
     dialog.preview.setFocus()
     taught.key("Ctrl+Return")

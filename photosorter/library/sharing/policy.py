@@ -1,0 +1,84 @@
+"""Whether a photo may leave, and if not, why. Exports, previews and drags all ask here.
+
+Marks are read from the catalogue at each call. The table and a `Sorting` may be seconds behind a
+mark that a command or another window has saved.
+"""
+
+from enum import IntEnum
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.learn.albums.answers import Verdict
+from photosorter.library.core import Library
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import Rows
+from photosorter.message import Message
+from photosorter.store.records import Known
+
+
+class Hold(IntEnum):
+    """What keeps a photo from leaving. Where several apply, the last of these is given."""
+
+    NONE = 0
+    PRIVATE_LOOKING = 1
+    TWIN = 2
+    UNREAD = 3  # it may yet turn out to be a photo that is never shared
+    NEVER_SHARE = 4
+
+
+Holds = NDArray[np.int8]
+HELD_BACK = (Hold.PRIVATE_LOOKING, Hold.TWIN)
+"""These wait for the owner's word."""
+REASONS = {
+    Hold.PRIVATE_LOOKING: Message.tr("looks like a screenshot or a document"),
+    Hold.TWIN: Message.tr("looks like a photo that you never share"),
+    Hold.UNREAD: Message.tr("not yet analysed"),
+    Hold.NEVER_SHARE: Message.tr("marked never to share"),
+}
+
+
+def holds(library: Library, rows: Rows) -> Holds:
+    """For each of the rows, what keeps it from leaving in any way."""
+    table, found = library.table, np.zeros(len(rows), np.int8)
+    marked = (table.row_of(each.digest) for each in library.catalogue.privacy.private())
+    found[library.twins.held(rows)] = Hold.TWIN
+    found[table.sizes(rows)[:, 0] == 0] = Hold.UNREAD
+    found[np.isin(table.same(rows), [row for row in marked if row is not None])] = Hold.NEVER_SHARE
+    return found
+
+
+def holds_by_album(library: Library, sorting: Sorting) -> Holds:
+    """(rows, albums): what keeps each row that is, or may be, in an album out of its export."""
+    readable = library.table.readable()[: len(sorting.shown)]
+    rows = np.flatnonzero(readable & (sorting.verdicts != Verdict.OUT).any(axis=1))
+    anywhere = np.zeros(len(readable), np.int8)
+    anywhere[rows] = holds(library, rows)
+    anywhere[~sorting.judged & (anywhere != Hold.NEVER_SHARE)] = Hold.UNREAD
+    return np.repeat(anywhere[:, None], len(sorting.albums), axis=1)
+
+
+class Barred:
+    """Call it for the photos that no destination may hold, by their ids, each with the reason."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._said: object = None
+        self._photos: dict[int, Message] = {}
+
+    def __call__(self) -> dict[int, Message]:
+        """Quick while the marks stay the same: an export asks for every few files."""
+        catalogue = self._library.catalogue
+        said = catalogue.privacy.private(), catalogue.privacy.released()
+        if said != self._said:
+            self._said, self._photos = said, self._among(catalogue.known() if said[0] else [])
+        return self._photos
+
+    def _among(self, known: list[Known]) -> dict[int, Message]:
+        rows = {each: self._library.table.row_of(each.digest) for each in known}
+        here = {row: each.photo for each, row in rows.items() if row is not None}
+        twins = compress(here.values(), self._library.twins.held(list(here)))
+        marked = (each.photo for each in known if each.never_share)
+        found = dict.fromkeys(twins, REASONS[Hold.TWIN])
+        return found | dict.fromkeys(marked, REASONS[Hold.NEVER_SHARE])
