@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from photosorter import __version__
 from photosorter.cli import operator
 from photosorter.cli.output import Result
+from photosorter.features import DEFAULT, METHODS
 from photosorter.store.records import KINDS
 
 Number = TypeVar("Number", int, float)
@@ -54,7 +55,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     shared.add_argument("--json", action="store_true", help="print one JSON object")
     method = Parser(add_help=False)
     method.add_argument(
-        "--features", metavar="METHOD", help="network (the default), cnn, codebook, surf or pixels"
+        "--features", metavar="METHOD", help=f"one of {', '.join(METHODS)}; by default {DEFAULT}"
     )
     method.add_argument(
         "--weights", metavar="FOLDER", help="take the network's weights from here, not the internet"

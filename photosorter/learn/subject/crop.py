@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Mask = NDArray[np.float32]  # (rows, cols) in 0..1, covering the whole picture
+Heatmap = NDArray[np.float32]  # (rows, cols) in 0..1, covering the whole picture
 Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the picture
 
 # A region is subject if it is SURE somewhere, and extends as far as it is POSSIBLE: ears, paws and
@@ -23,7 +23,7 @@ SMALLEST = 1 / 3
 NEARLY_WHOLE = 0.8
 
 
-def crop_box(masks: Sequence[Mask], width: int, height: int, aspect: float | None) -> Box | None:
+def crop_box(masks: Sequence[Heatmap], width: int, height: int, aspect: float | None) -> Box | None:
     """The part to keep of a picture of `width` by `height`, or None to leave it whole.
 
     The first mask is the album's own and decides whether to crop; what the others find is kept too.
@@ -55,7 +55,7 @@ def crop_box(masks: Sequence[Mask], width: int, height: int, aspect: float | Non
     return float(left), float(top), float(right), float(bottom)
 
 
-def focus(mask: Mask) -> tuple[float, float]:
+def focus(mask: Heatmap) -> tuple[float, float]:
     """The middle of the subject as (x, y) shares, or of the picture when the mask is doubtful."""
     subject = _subject(mask)
     if subject is None:
@@ -65,7 +65,7 @@ def focus(mask: Mask) -> tuple[float, float]:
     return float(x), float(y)
 
 
-def _bounds(mask: Mask) -> Box | None:
+def _bounds(mask: Heatmap) -> Box | None:
     subject = _subject(mask)
     if subject is None:
         return None
@@ -75,7 +75,7 @@ def _bounds(mask: Mask) -> Box | None:
     return left, top, right, bottom
 
 
-def _subject(mask: Mask) -> NDArray[np.bool_] | None:
+def _subject(mask: Heatmap) -> NDArray[np.bool_] | None:
     """The patches to keep, or None when the mask is doubtful."""
     import cv2
 

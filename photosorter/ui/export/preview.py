@@ -10,7 +10,7 @@ from photosorter.ui.pages.marking import box_in
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails, fitted
 from photosorter.ui.widgets import badges
-from photosorter.ui.widgets.badges import Badge, Look
+from photosorter.ui.widgets.badges import Badge, Tone
 from photosorter.ui.widgets.grid import RADIUS, PhotoGrid
 
 
@@ -53,7 +53,7 @@ class _Tiles(PhotoGrid):
         badges.draw_all(painter, self.notes(row), inner)
         pointed_at = row == self._hovered or (self.hasFocus() and row == self.current())
         if text := self.button_text(row, pointed_at=pointed_at):
-            (place,) = badges.flow([face := Badge(text, Look.BUTTON)], inner)
+            (place,) = badges.flow([face := Badge(text, Tone.BUTTON)], inner)
             place.moveBottomRight(inner.bottomRight())
             badges.draw(painter, face, place)
             self._buttons[row] = place
@@ -106,10 +106,10 @@ class ExportPreview(_Tiles):
 
     def notes(self, row: int) -> list[Badge]:
         if row in self.rejected:
-            return [Badge(self._not_this_album(), Look.ANSWER)]
+            return [Badge(self._not_this_album(), Tone.ANSWER)]
         if row in self.skipped:
-            return [Badge(self.tr("Not this time"), Look.NOTE, glyph="close")]
-        return [Badge(self.tr("Unsure"), Look.UNSURE)] if row in self.unsure else []
+            return [Badge(self.tr("Not this time"), Tone.NOTE, glyph="close")]
+        return [Badge(self.tr("Unsure"), Tone.UNSURE)] if row in self.unsure else []
 
     def button_text(self, row: int, *, pointed_at: bool) -> str:
         return self._not_this_album() if pointed_at and row not in self.rejected else ""
@@ -143,8 +143,8 @@ class HeldBack(_Tiles):
 
     def notes(self, row: int) -> list[Badge]:
         if self.holds[row] is Hold.TWIN:
-            return [Badge(self.tr("Like a private one"), Look.NOTE, glyph="lock")]
-        return [Badge(self.tr("Screenshot?"), Look.NOTE, glyph="alert")]
+            return [Badge(self.tr("Like a private one"), Tone.NOTE, glyph="lock")]
+        return [Badge(self.tr("Screenshot?"), Tone.NOTE, glyph="alert")]
 
     def button_text(self, row: int, *, pointed_at: bool) -> str:
         return self.tr("Release")

@@ -12,7 +12,7 @@ from photosorter.ui.pages.dragging import DraggedPhotos, start_drag
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.widgets import badges
-from photosorter.ui.widgets.badges import Badge, Look
+from photosorter.ui.widgets.badges import Badge, Tone
 from photosorter.ui.widgets.controls import number, tip
 from photosorter.ui.widgets.grid import PhotoGrid
 
@@ -38,7 +38,7 @@ def _fit(chips: list[Badge], frame: QRectF) -> tuple[list[Badge], list[QRectF]]:
     *albums, none = chips
     shortened = [replace(c, brief=f"{c.text[:7]}…") if len(c.text) > 9 else c for c in albums]
     keyed = [replace(chip, brief=str(key)) for key, chip in enumerate(albums[:9], 1)]
-    none, more = replace(none, brief="", glyph="none"), Badge(MORE, Look.BUTTON)
+    none, more = replace(none, brief="", glyph="none"), Badge(MORE, Tone.BUTTON)
     ways = [(chips, 1.0), ([*albums, none], 1.0), (chips, most_lines)]
     ways += [([*some, none], most_lines) for some in (shortened, keyed) if len(some) == len(albums)]
     ways += [([*keyed[:count], more, none], most_lines) for count in range(len(keyed), -1, -1)]
@@ -93,11 +93,11 @@ class AnswerGrid(PhotoGrid):
         frame = _inside(self.tile(place))
         answers = sorting.answers[row]
         chips = [
-            Badge(album.name, Look.ANSWER if answer == Answer.YES else Look.BUTTON, album.id)
+            Badge(album.name, Tone.ANSWER if answer == Answer.YES else Tone.BUTTON, album.id)
             for album, answer in zip(sorting.albums, answers, strict=True)
         ]
         refused = bool(chips) and (answers == Answer.NO).all()
-        chips.append(Badge(self.tr("None"), Look.ANSWER if refused else Look.BUTTON))
+        chips.append(Badge(self.tr("None"), Tone.ANSWER if refused else Tone.BUTTON))
         chips, rects = _fit(chips, frame)
         placed = []
         for chip, rect in zip(chips, rects, strict=True):
@@ -133,14 +133,14 @@ class AnswerGrid(PhotoGrid):
     def badges(self, row: int) -> list[Badge]:
         """Without what goes without saying: the open album's name, and the album around another."""
         every, inside = badges.badges_of(self.session, row), self.session.sorting.inside
-        sure = {each.album for each in every if each.look is not Look.UNSURE}
+        sure = {each.album for each in every if each.look is not Tone.UNSURE}
         around = {inside.get(album) for album in (*sure, self.album) if album} - {None, self.album}
         shown = [self._stack_badge(row)] if row in self.stacks else []
         for badge in every:
             if badge.album is None or badge.album not in (self.album, *around):
                 shown.append(badge)
-            elif badge.album == self.album and badge.look is not Look.GUESS:
-                shown.append(replace(badge, brief="?" if badge.look is Look.UNSURE else ""))
+            elif badge.album == self.album and badge.look is not Tone.GUESS:
+                shown.append(replace(badge, brief="?" if badge.look is Tone.UNSURE else ""))
         return shown
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -242,7 +242,7 @@ class AnswerGrid(PhotoGrid):
         return self.selected().tolist() if self._is_selected(point) else [row]
 
     def _stack_badge(self, row: int) -> Badge:
-        return Badge(number(len(self.stacks[row]) + 1), Look.NOTE, glyph="stack")
+        return Badge(number(len(self.stacks[row]) + 1), Tone.NOTE, glyph="stack")
 
     def _on_stack_badge(self, row: int, point: QPoint) -> bool:
         frame = _inside(self.tile(self.indexAt(point).row()))
@@ -251,7 +251,7 @@ class AnswerGrid(PhotoGrid):
         )
 
     def _answer(self, row: int, chip: Badge, point: QPoint) -> None:
-        album, was_on = chip.album, chip.look is Look.ANSWER
+        album, was_on = chip.album, chip.look is Tone.ANSWER
         rows = self.with_stacks(self._meant(row, point))
         if album is not None and self.exclusive and not was_on:
             self.session.edit(lambda editor: editor.choose(rows, album))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import draw_filling
 from photosorter.ui.widgets import badges
-from photosorter.ui.widgets.badges import Badge, Look
+from photosorter.ui.widgets.badges import Badge, Tone
 from photosorter.ui.widgets.controls import number
 
 OURS, FILES = "application/x-photosorter-rows", "text/uri-list"
@@ -52,7 +52,7 @@ def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None)
         if picture:
             draw_filling(painter, picture, QRectF(0, 0, SIDE, SIDE), 8)
         badges.draw_all(
-            painter, [Badge(number(len(dragged.seen)), Look.NOTE)], QRectF(4, 4, SIDE, SIDE)
+            painter, [Badge(number(len(dragged.seen)), Tone.NOTE)], QRectF(4, 4, SIDE, SIDE)
         )
     drag.setPixmap(ghost)
     drag.setHotSpot(QPoint(-8, -8))

@@ -21,7 +21,7 @@ from photosorter.learn.subject.strokes import Stroke
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.widgets import badges
-from photosorter.ui.widgets.badges import Badge, Look
+from photosorter.ui.widgets.badges import Badge, Tone
 from photosorter.ui.widgets.canvas import ARROWS, Canvas
 
 RADIUS = 0.015
@@ -115,7 +115,7 @@ class MarkingCanvas(Canvas):
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._masks.pending and not self.veil:
-            note = Badge(self.tr("Looking for the subject…"), Look.NOTE)
+            note = Badge(self.tr("Looking for the subject…"), Tone.NOTE)
             badges.draw_all(painter, [note], frame.adjusted(10, 10, -10, -10))
         if self.veil:
             painter.drawImage(frame, self.veil)

@@ -19,7 +19,7 @@ HEIGHT, GAP, PADDING, TIGHT, GLYPH = 22, 3, 8, 4, 12
 SMOKE, PAPER, INK = QColor(20, 21, 24, 185), QColor(255, 255, 255, 238), QColor("#1f2023")
 
 
-class Look(Enum):
+class Tone(Enum):
     ANSWER = auto()
     """Solid, with a tick."""
     GUESS = auto()
@@ -33,7 +33,7 @@ class Look(Enum):
 @dataclass(frozen=True)
 class Badge:
     text: str
-    look: Look
+    look: Tone
     album: int | None = None
     glyph: str = ""
     brief: str | None = None
@@ -45,7 +45,7 @@ class Badge:
 
     @property
     def sign(self) -> str:
-        return self.glyph or {Look.ANSWER: "check", Look.GUESS: "dot"}.get(self.look, "")
+        return self.glyph or {Tone.ANSWER: "check", Tone.GUESS: "dot"}.get(self.look, "")
 
 
 def badges_of(session: Session, row: int) -> list[Badge]:
@@ -53,28 +53,28 @@ def badges_of(session: Session, row: int) -> list[Badge]:
     verdicts, settled = sorting.verdicts[row].tolist(), sorting.settled[row].tolist()
     for album, verdict, answered in zip(sorting.albums, verdicts, settled, strict=True):
         if verdict == Verdict.IN:
-            found.append(Badge(album.name, Look.ANSWER if answered else Look.GUESS, album.id))
+            found.append(Badge(album.name, Tone.ANSWER if answered else Tone.GUESS, album.id))
         elif verdict == Verdict.UNSURE:
-            found.append(Badge(f"{album.name}?", Look.UNSURE, album.id))
+            found.append(Badge(f"{album.name}?", Tone.UNSURE, album.id))
     if not found and settled and all(settled):
-        found.append(Badge(QCoreApplication.translate("Badge", "None"), Look.ANSWER))
+        found.append(Badge(QCoreApplication.translate("Badge", "None"), Tone.ANSWER))
     elif not found and any(settled):
         text = QCoreApplication.translate("Badge", "Not {albums}")
         names = ", ".join(album.name for album in compress(sorting.albums, settled))
-        found.append(Badge(text.format(albums=names), Look.ANSWER))
+        found.append(Badge(text.format(albums=names), Tone.ANSWER))
     if sorting.never_share[row]:
         text = QCoreApplication.translate("Badge", "Never share")
-        found.append(Badge(text, Look.NOTE, glyph="lock"))
+        found.append(Badge(text, Tone.NOTE, glyph="lock"))
     if row in session.slips:
-        found.append(Badge(QCoreApplication.translate("Badge", "Check"), Look.NOTE, glyph="alert"))
+        found.append(Badge(QCoreApplication.translate("Badge", "Check"), Tone.NOTE, glyph="alert"))
     return found
 
 
 def spoken(badges: Iterable[Badge]) -> str:
     forms = {
-        Look.ANSWER: QCoreApplication.translate("Badge", "{} (your answer)"),
-        Look.GUESS: QCoreApplication.translate("Badge", "{} (guess)"),
-        Look.UNSURE: QCoreApplication.translate("Badge", "{} (unsure)"),
+        Tone.ANSWER: QCoreApplication.translate("Badge", "{} (your answer)"),
+        Tone.GUESS: QCoreApplication.translate("Badge", "{} (guess)"),
+        Tone.UNSURE: QCoreApplication.translate("Badge", "{} (unsure)"),
     }
     return ", ".join(forms.get(badge.look, "{}").format(badge.text) for badge in badges)
 
@@ -116,13 +116,13 @@ def draw(painter: QPainter, badge: Badge, rect: QRectF, *, signs: bool = True) -
 
 def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
     colour = theme.album_colour(badge.album) if badge.album else QColor("#5b5e66")
-    pale = badge.look in (Look.UNSURE, Look.BUTTON)
+    pale = badge.look in (Tone.UNSURE, Tone.BUTTON)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setBrush(colour if badge.look is Look.ANSWER else PAPER if pale else SMOKE)
+    painter.setBrush(colour if badge.look is Tone.ANSWER else PAPER if pale else SMOKE)
     painter.setPen(Qt.PenStyle.NoPen)
-    if badge.look is Look.UNSURE:
+    if badge.look is Tone.UNSURE:
         painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DashLine))
-    radius = 6 if badge.look is Look.BUTTON or not signs else rect.height() / 2
+    radius = 6 if badge.look is Tone.BUTTON or not signs else rect.height() / 2
     painter.drawRoundedRect(rect, radius, radius)
     inset = PADDING - 1 if signs else 1
     text = rect.adjusted(inset, 0, -inset, 0)
@@ -138,9 +138,9 @@ def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
         else:
             theme.draw_glyph(painter, badge.sign, spot, INK.name() if pale else "#ffffff")
     painter.setFont(font())
-    numbered = badge.look is Look.BUTTON and badge.written.isdigit()  # as in the sidebar
+    numbered = badge.look is Tone.BUTTON and badge.written.isdigit()  # as in the sidebar
     painter.setPen(colour if numbered else INK if pale else QColor("white"))
-    keep_end = badge.look is Look.UNSURE  # its question mark
+    keep_end = badge.look is Tone.UNSURE  # its question mark
     cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
     words = painter.fontMetrics().elidedText(badge.written, cut, math.ceil(text.width()))
     painter.drawText(text, Qt.AlignmentFlag.AlignCenter, words)

@@ -22,7 +22,7 @@ from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails, as_image, fitted
 from photosorter.ui.translation import translated
 from photosorter.ui.widgets import badges, theme
-from photosorter.ui.widgets.badges import Badge, Look
+from photosorter.ui.widgets.badges import Badge, Tone
 
 # Sizes go up in steps, so that resizing the window seldom decodes again.
 STEP = 512
@@ -173,7 +173,7 @@ class Canvas(QWidget):
             shown = badges.badges_of(self.session, self.row) if self.show_badges else []
             if isinstance(problem := self._loaded.get(self._key(self.row, self._side())), str):
                 text = self.tr("Original file: {problem}").format(problem=problem)
-                shown.append(Badge(text, Look.NOTE, glyph="alert"))
+                shown.append(Badge(text, Tone.NOTE, glyph="alert"))
             seen = frame.intersected(QRectF(self.rect())).adjusted(10, 10, -10, -10)
             badges.draw_all(painter, shown, seen.adjusted(0, 0, -badges.HEIGHT, 0))
             if self.session.sorting.favourite[self.row]:
