@@ -1,5 +1,6 @@
 """The commands that need only the catalogue: label, album, albums and restore."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -32,8 +33,13 @@ def editing(files: Sequence[Trace] = ()) -> Iterator[tuple[Editor, Catalogue]]:
 
 
 def label(arguments: Namespace) -> Result:
+    left_out = frozenset[str]()
+    # A never-share mark reaches everything, since a folder that is left out may come back.
+    if not arguments.never_share and any(map(os.path.isdir, arguments.paths)):
+        with editing() as (_, catalogue):
+            left_out = catalogue.left_out()
     with progress("Reading") as report:
-        traces, skipped = labelling.identify(arguments.paths, report)
+        traces, skipped = labelling.identify(arguments.paths, report, left_out)
     if not traces:
         nothing = f"There are no photos in {', '.join(arguments.paths)}."
         raise PhotoSorterError(" ".join([nothing, *skipped_lines(skipped[:1])]))

@@ -61,14 +61,16 @@ class Cache:
             self._ready = self._was_ready = False
             self.generation += 1
 
-    def files_under(self, root: str, traits: Sequence[str]) -> Remembered:
-        """With the traits of these names."""
+    def files_under(self, root: str, traits: Sequence[str], but: Iterable[str] = ()) -> Remembered:
+        """With the traits of these names, `but` not the files under those folders."""
         rows = self._read(
             f"""SELECT path, files.size, mtime_ns, ctime_ns, problem, traits.digest,
             {", ".join(traits)} FROM files LEFT JOIN traits USING (digest)
             WHERE path >= ? AND path < ?""",
             *_paths_under(root),
         )
+        if passed := tuple(_paths_under(folder)[0] for folder in but):
+            rows = [row for row in rows if not row[0].startswith(passed)]
         read = [place for place, row in enumerate(rows) if row[5]]
         return Remembered(
             [(os.fsdecode(row[0]), row[1], row[2], row[3]) for row in rows],

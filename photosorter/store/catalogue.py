@@ -80,6 +80,21 @@ class Catalogue:
             for album in albums:
                 album_rows.save(db, album)
 
+    # Folders
+
+    def left_out(self) -> frozenset[str]:
+        """The folders that scans pass by, each by its real path and by the one that was given."""
+        rows = self._database.read("SELECT folder FROM left_out")
+        return frozenset(os.fsdecode(folder) for (folder,) in rows)
+
+    def leave_out(self, folder: str, out: bool) -> None:
+        real = os.path.realpath(folder)
+        paths = {os.path.abspath(folder), real}
+        paths |= {each for each in self.left_out() if os.path.realpath(each) == real}
+        add, drop = "REPLACE INTO left_out VALUES (?)", "DELETE FROM left_out WHERE folder = ?"
+        with self._database.transaction() as db:
+            db.executemany(add if out else drop, [(os.fsencode(path),) for path in paths])
+
     # Answers
 
     def marks(self) -> dict[bytes, Marks]:

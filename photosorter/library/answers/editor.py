@@ -1,6 +1,7 @@
 """The one route by which answers, albums and strokes change, and by which changes are undone."""
 
 import json
+import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -182,6 +183,19 @@ class Editor(History):
         else:
             words = Message.tr("Change the album {album}", album=old.name)
         self._record(words, self._catalogue.save_albums, [old, *inner], after)
+
+    # Folders
+
+    def leave_out(self, folder: str, out: bool = True) -> None:
+        """From the next scan on. The answers for its photos stay, and go on teaching."""
+        name = os.path.basename(folder)
+        self._catalogue.leave_out(folder, out)
+        words = (
+            Message.tr("Leave out the folder {folder}", folder=name)
+            if out
+            else Message.tr("Bring back the folder {folder}", folder=name)
+        )
+        self._record(words, partial(self._catalogue.leave_out, folder), not out, out)
 
     # Subjects
 

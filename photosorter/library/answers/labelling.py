@@ -1,7 +1,7 @@
 """Answering for files by their paths, without analysing anything."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from photosorter.store.records import Trace
 
 
 def identify(
-    paths: Iterable[str], progress: Callable[[int, int], None]
+    paths: Iterable[str], progress: Callable[[int, int], None], left_out: Collection[str] = ()
 ) -> tuple[list[Trace], list[Skipped]]:
     """The photos at these paths and under these folders."""
     files: list[str] = []
@@ -24,7 +24,7 @@ def identify(
     shots = lru_cache(Shots.of_folder)
     for path in map(os.path.abspath, paths):
         if os.path.isdir(path):
-            listing = find_photos(path)
+            listing = find_photos(path, left_out=left_out)
             files += [photo.path for photo in listing.photos]
             skipped += listing.skipped
             continue

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from photosorter.errors import PhotoSorterError
@@ -25,12 +25,14 @@ class Source:
     folder: str = ""
 
 
-def listings(roots: Iterable[str], progress: Progress) -> dict[str, Listing]:
+def listings(
+    roots: Iterable[str], left_out: Collection[str], progress: Progress
+) -> dict[str, Listing]:
     def keep_going() -> bool:
         progress(Stage.FINDING, 0, 0)
         return False
 
-    return {os.path.abspath(root): find_photos(root, keep_going) for root in roots}
+    return {os.path.abspath(root): find_photos(root, keep_going, left_out) for root in roots}
 
 
 def folders_in(root: str, listing: Listing) -> list[Source]:

@@ -69,7 +69,8 @@ def plan_tags(library: Library, sorting: Sorting, progress: Progress = quietly) 
     table, keywords = library.table, [keyword_for(album.name) for album in sorting.albums]
     members, sorted_yet = sorting.verdicts >= Verdict.IN, sorting.judged | sorting.answered
     jobs = []
-    for listing in listings(filter(os.path.isdir, library.folders), progress).values():
+    roots = filter(os.path.isdir, library.folders)
+    for listing in listings(roots, library.catalogue.left_out(), progress).values():
         for file in listing.photos:
             row = table.row_at(file.path)
             if row is None or row >= len(sorted_yet) or not sorted_yet[row] or table.problem(row):

@@ -18,6 +18,11 @@ class Folder:
     def name(self) -> str:
         return os.path.basename(self.path) or self.path
 
+    def holds(self, path: str) -> bool:
+        """Whether that is this folder or one below it, and is not left out."""
+        here = self.path == path or any(child.holds(path) for child in self.children)
+        return here and not self.left_out
+
 
 def folder_tree(
     roots: Sequence[str], counts: Mapping[str, int], left_out: Collection[str]

@@ -19,7 +19,7 @@ from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scan.examples import Examples, file_at
 from photosorter.library.scan.file_notes import FileNotes
-from photosorter.photos.finding.walk import Listing, Skipped, find_photos
+from photosorter.photos.finding.walk import LEFT_OUT, Listing, Skipped, find_photos
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -39,6 +39,11 @@ class Survey:
     stand_ins: dict[str, str] = field(default_factory=dict)
     unreachable: dict[str, str] = field(default_factory=dict)
     """Open folders that could not be read, such as an unplugged drive, and why."""
+
+    @property
+    def left_out(self) -> list[str]:
+        """The folders that were passed by at the owner's wish."""
+        return [each.path for each in self.skipped if each.reason == LEFT_OUT]
 
 
 @dataclass
@@ -65,7 +70,8 @@ class Scanner:
             if root in self._recalled or not os.path.isdir(root):
                 continue
             self._recalled.add(root)
-            table.add_remembered(self.cache.files_under(root, TRAITS))
+            passed = [f for f in self.catalogue.left_out() if f.startswith(os.path.join(root, ""))]
+            table.add_remembered(self.cache.files_under(root, TRAITS, passed))
             self.notes.recall(root)
             if self.analyser.method.fitting is None:
                 self._note_finished()
@@ -132,7 +138,7 @@ class Scanner:
 
         for root in roots:
             try:
-                listing = find_photos(root, keep_going)
+                listing = find_photos(root, keep_going, self.catalogue.left_out())
             except PhotoSorterError as error:
                 unreachable[root] = error.args[0]
                 continue

@@ -50,7 +50,8 @@ class ImportDialog(Sheet):
         roots = list(self.session.library.folders)
 
         def find(progress: Progress) -> tuple[list[Listing], list[Source]]:
-            found = importing.listings(filter(os.path.isdir, roots), progress)
+            left_out = self.session.library.catalogue.left_out()
+            found = importing.listings(filter(os.path.isdir, roots), left_out, progress)
             folders = [each for pair in found.items() for each in importing.folders_in(*pair)]
             return list(found.values()), folders
 

@@ -92,7 +92,7 @@ class Browser(Page):
         self.grid.selectionModel().currentChanged.connect(self.moved)
         self.grid.unstacked.connect(self._unstack)
         # Everything moves in a scroll anyway.
-        self.scrubber.scrolled.connect(self._reshape, Qt.ConnectionType.QueuedConnection)
+        self.scrubber.valueChanged.connect(self.reshape, Qt.ConnectionType.QueuedConnection)
         self.grid.pointer_left.connect(self._follow)
         session.changed.connect(self._follow)
         session.bursts_found.connect(self._stack_if_free)
@@ -114,10 +114,6 @@ class Browser(Page):
 
     def seen(self) -> list[int]:
         return list(self.grid.selected().tolist())
-
-    def turn(self, quarters: int) -> None:
-        rows = self.targets()
-        self.session.edit(lambda editor: editor.turn(rows, quarters), lambda _: self.grid.reshape())
 
     def current(self) -> int | None:
         return self.grid.current()
@@ -213,10 +209,10 @@ class Browser(Page):
         if new.any() or redated or not belongs[rows].all():
             self._refresh.show()
         if not self.grid.pointed_at():
-            self._reshape()
+            self.reshape()
         self._describe()
 
-    def _reshape(self) -> None:
+    def reshape(self) -> None:
         grid = self.grid
         if self.session.scanning.analysing:  # so that what is in sight gets its shape first
             self.session.table.hurry(grid.rows[grid.in_sight()].tolist())
@@ -256,9 +252,7 @@ class Browser(Page):
             ),
         }[kind]
         if self.view.query == Query(favourites=True) and kind is Kind.ALL:
-            nothing = self.tr(
-                "No favourites yet. Point at a photo and click its heart, or press H."
-            )
+            nothing = self.tr("No favourites yet. Point at a photo and click its heart.")
         elif self.view.query != EVERYTHING:
             nothing = self.tr("No photo here matches the filters.")
         selected = len(self.grid.selected())

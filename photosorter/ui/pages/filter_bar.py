@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from photosorter.library.model.folder_tree import Folder
 from photosorter.library.model.query import EVERYTHING, Query
@@ -19,6 +19,7 @@ from photosorter.ui.widgets.controls import (
     add_choice,
     ask,
     button,
+    fields,
     filled_when_shown,
     literal,
     restyle,
@@ -26,7 +27,7 @@ from photosorter.ui.widgets.controls import (
     tip,
 )
 
-WIDEST = 190
+NARROWEST, WIDEST = 80, 190
 
 
 class FilterBar(QWidget):
@@ -44,6 +45,7 @@ class FilterBar(QWidget):
         self.favourites.setCheckable(True)
         self._clear = button("", self.clear, "quiet", glyph="close", name=self.tr("Clear filters"))
         self.setLayout(row(self.dates, self.folder, self.favourites, self._clear, gap=6))
+        contents.changed.connect(self._drop_lost_folder)
         self._show()
 
     def clear(self) -> None:
@@ -59,6 +61,11 @@ class FilterBar(QWidget):
 
     def toggle_favourites(self) -> None:
         self._set(replace(self.query, favourites=not self.query.favourites))
+
+    def _drop_lost_folder(self) -> None:
+        folder = self.query.folder
+        if folder and not any(root.holds(folder) for root in self._contents.folders):
+            self.set_folder(None)
 
     def _set(self, query: Query) -> None:
         before, self.query = self.query, query
@@ -85,7 +92,11 @@ class FilterBar(QWidget):
 
     def _with_menu(self, name: str, glyph: str, fill: Callable[[QMenu], None]) -> QPushButton:
         made = button("", lambda: None, "filter", glyph=glyph, name=name)
-        made.setMenu(filled_when_shown(QMenu(made), fill))
+        made.setMenu(menu := filled_when_shown(QMenu(made), fill))
+        # The menu took the pointer, so the button would never hear that it has left.
+        menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+        made.setMinimumWidth(NARROWEST)  # a long caption must not widen the window
+        made.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         restyle(made, menu=True)
         return made
 
@@ -106,20 +117,17 @@ class FilterBar(QWidget):
         menu.addAction(self.tr("Other dates…"), self._ask_period)
 
     def _ask_period(self) -> None:
-        today, form = date.today(), QFormLayout()
-        ends = {
-            self.tr("From"): self.query.since or whole_year(today.year - 1)[0],
-            self.tr("To"): self.query.until or today,
-        }
-        fields = [dates.date_field(name, value) for name, value in ends.items()]
-        for field in fields:
-            form.addRow(field.accessibleName(), field)
+        today = date.today()
+        ends = (
+            dates.date_field(self.tr("From"), self.query.since or whole_year(today.year - 1)[0]),
+            dates.date_field(self.tr("To"), self.query.until or today),
+        )
 
         def show() -> None:
-            since, until = sorted(map(dates.date_in, fields))
+            since, until = sorted(map(dates.date_in, ends))
             self.set_period((since, until))
 
-        ask(self, self.tr("Show photos between two dates"), form, self.tr("Show"), show)
+        ask(self, self.tr("Show photos between two dates"), fields(*ends), self.tr("Show"), show)
 
     def _list_roots(self, menu: QMenu) -> None:
         roots = self._contents.folders

@@ -12,7 +12,6 @@ from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
 from photosorter.ui.widgets.controls import (
-    ask_name,
     button,
     column,
     empty,
@@ -32,7 +31,9 @@ PHOTOS_EACH, AT_FIRST, MOST = 25, 12, 60
 
 class Groups(Page):
     opened = Signal(object)
-    """The `View` of a group, or of the album that it became."""
+    """The `View` of a group, or of the album that it joined."""
+    album_wanted = Signal(object)
+    """The rows that a new album should start with."""
 
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__(session)
@@ -50,13 +51,14 @@ class Groups(Page):
         session.learned.connect(self._find_if_grown)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """Back from a group, the list is as it was left, unless the photos or albums changed."""
+        """Back from a group, the list is as it was left, unless something has changed."""
         if not event.spontaneous() and self._shown_for != self._basis():
             self._find()
 
     def _basis(self) -> object:
         sorting = self.session.sorting
-        return sorting.albums, (sorting.shown & sorting.judged).tobytes()
+        steps = len(self.session.library.editor.done)
+        return sorting.albums, steps, (sorting.shown & sorting.judged).tobytes()
 
     def _find_if_grown(self) -> None:
         grown = self.session.sorting.judged.sum() > 2 * self._grouped
@@ -81,8 +83,9 @@ class Groups(Page):
             else self.tr("Groups appear once some photos have been analysed.")
         )
         empty(self._cards)
-        for rows in groups:
-            self._cards.addWidget(self._card(rows[rows < known]))
+        for rows in (each[each < known] for each in groups):
+            if len(rows):
+                self._cards.addWidget(self._card(rows))
 
     def _card(self, rows: Rows) -> QWidget:
         session, typical = self.session, rows[:TYPICAL]
@@ -96,6 +99,9 @@ class Groups(Page):
         strip.clicked.connect(open_group)
         strip.activated.connect(open_group)
         see_all = button(self.tr("See all"), open_group, "quiet")
+        held = [a.name for a in session.albums if session.sorting.members(a.id)[rows].mean() > 0.5]
+        text = self.tr("mostly in {albums}").format(albums=", ".join(held)) if held else ""
+        mostly = squeezable(label(text, "faint"))
         name = partial(self._name, typical.tolist())
         buttons = [button(a.name[:24], partial(name, a.name)) for a in session.albums[:AS_BUTTONS]]
         if others := session.albums[AS_BUTTONS:]:
@@ -103,8 +109,8 @@ class Groups(Page):
             more.setMenu(menu := QMenu(more))
             for album in others:
                 menu.addAction(literal(album.name), partial(name, album.name))
-        ask = partial(ask_name, self, self.tr("New album"), "", name)
-        header = row(4, label(photos(len(rows)), "heading"), see_all, None, *buttons)
+        ask = partial(self.album_wanted.emit, typical.tolist())
+        header = row(4, label(photos(len(rows)), "heading"), mostly, see_all, None, *buttons)
         header.addWidget(button(self.tr("New album…"), ask, glyph="plus"))
         return panel("card", column(header, strip, margin=10, gap=6))
 

@@ -31,6 +31,9 @@ class Page(QWidget):
     def zoom_by(self, steps: int) -> None:
         """Make the photos larger or smaller."""
 
+    def reshape(self) -> None:
+        """Photos may have been turned."""
+
     def toggle_favourite(self) -> None:
         rows = self.seen()
         liked = bool(self.session.sorting.favourite[rows].all())
@@ -38,7 +41,7 @@ class Page(QWidget):
 
     def turn(self, quarters: int) -> None:
         rows = self.targets()
-        self.session.edit(lambda editor: editor.turn(rows, quarters))
+        self.session.edit(lambda editor: editor.turn(rows, quarters), lambda _: self.reshape())
 
     def answer(self, album: int | None, also: bool = False) -> None:
         """Put the targets in an album, or in none."""

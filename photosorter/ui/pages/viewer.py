@@ -4,7 +4,7 @@ import os
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget
 
@@ -82,13 +82,15 @@ class Viewer(Page):
                 (1, "next", self.tr("Next")),
             )
         )
-        turns = (
+        turns = [
             button("", partial(self.turn, quarters), "quiet", glyph=glyph, name=name)
             for quarters, glyph, name in (
                 (-1, "turn-left", self.tr("Turn left (Shift+T)")),
                 (1, "turn-right", self.tr("Turn right (T)")),
             )
-        )
+        ]
+        for tool in (self.zoom, *turns, self.heart):
+            tool.setIconSize(QSize(20, 20))
         header = row(
             *(button(self.tr("Back"), self.closed.emit, glyph="back"), 12, self._name, None),
             *(self.zoom, *turns, self.heart),

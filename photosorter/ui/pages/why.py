@@ -55,7 +55,7 @@ class Why(QWidget):
                 row(self.particular, None, self.reset),
             ),
         )
-        self.examples = AnswerGrid(session, thumbnails, self.tr("Nearest examples"), 125)
+        self.examples = AnswerGrid(session, thumbnails, self.tr("Nearest examples"), 108)
         self.examples.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.examples.exclusive = True
         keys = NumberKeys(self)

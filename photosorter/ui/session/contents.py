@@ -36,7 +36,7 @@ class Contents(QObject):
 
         def work() -> Outline:
             rows = np.flatnonzero(table.readable())
-            counted = roots, table.folders(rows), ()
+            counted = roots, table.folders(rows), library.scanner.survey.left_out
             if counted != self._counted[0]:
                 self._counted = counted, folder_tree(*counted)
             years = table.dates(rows).astype("datetime64[s]").astype("datetime64[Y]").astype(int)

@@ -1,7 +1,7 @@
 """What the owner can do to photos and albums, wherever the request came from."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -26,6 +26,8 @@ from photosorter.ui.widgets.reveal import reveal
 class Commands(QObject):
     said = Signal(str)
     """A passing word for the status line."""
+    album_filled = Signal(object)
+    """The `View` of an album that was made of a folder or a group."""
 
     def __init__(self, session: Session, page: Callable[[], Page], window: QWidget) -> None:
         super().__init__(window)
@@ -33,10 +35,16 @@ class Commands(QObject):
 
     def press_number(self, digit: int, shift: bool) -> None:
         albums = self._session.albums
-        if not self._page().targets():
-            self.said.emit(self.tr("Select some photos first."))
-        elif digit <= len(albums):
+        if self._has_targets() and digit <= len(albums):
             self._page().answer(albums[digit - 1].id if digit else None, shift)
+
+    def toggle_favourite(self) -> None:
+        if self._has_targets():
+            self._page().toggle_favourite()
+
+    def turn(self, quarters: int) -> None:
+        if self._has_targets():
+            self._page().turn(quarters)
 
     def drop(self, view: View, rows: list[int]) -> None:
         if (album := view.album) is not None:
@@ -82,22 +90,33 @@ class Commands(QObject):
             reveal(self._session.table.paths[row])
 
     def undo(self) -> None:
-        self._session.edit(Editor.undo, partial(self._say_step, self.tr("Undone: {step}")))
+        self._take_step(Editor.undo, self.tr("Undone: {step}"))
 
     def redo(self) -> None:
-        self._session.edit(Editor.redo, partial(self._say_step, self.tr("Redone: {step}")))
+        self._take_step(Editor.redo, self.tr("Redone: {step}"))
 
-    def add_album(self, rows: list[int] | None = None, name: str = "") -> None:
-        def add(name: str, kind: str, editor: Editor) -> None:
+    def leave_out(self, folder: str, out: bool) -> None:
+        self._take_step(lambda editor: editor.leave_out(folder, out))
+        if out:
+            text = self.tr("“{folder}” is left out. Its files stay where they are.")
+            self.said.emit(text.format(folder=readable(os.path.basename(folder))))
+
+    def add_album(self, rows: Sequence[int] = (), name: str = "", *, show: bool = False) -> None:
+        def add(name: str, kind: str, editor: Editor) -> View:
             with editor.one_step(Message.tr("Make the album {album}", album=name.strip())):
-                album = editor.add_album(name, rows or ())
+                album = editor.add_album(name, rows)
                 editor.change_album(album.id, partial(replace, kind=kind or album.kind))
+            return View(Kind.ALBUM, album.id)
 
-        ask_new_album(self._window, name, lambda *asked: self._session.edit(partial(add, *asked)))
+        def save(name: str, kind: str) -> None:
+            self._session.edit(partial(add, name, kind), self.album_filled.emit if show else None)
+
+        ask_new_album(self._window, name, save)
 
     def add_album_of(self, folder: str) -> None:
         inside = matching(self._session.table, self._session.sorting, Query(folder=folder))
-        self.add_album(np.flatnonzero(inside).tolist(), readable(os.path.basename(folder)))
+        name = readable(os.path.basename(folder))
+        self.add_album(np.flatnonzero(inside).tolist(), name, show=True)
 
     def move_album(self, album: int, inside: int) -> None:
         self._change(album, inside=inside)
@@ -130,9 +149,27 @@ class Commands(QObject):
             {self.tr("Delete album"): delete, self.tr("Cancel"): None},
         )
 
-    def _say_step(self, text: str, step: Message | None) -> None:
-        if step:
-            self.said.emit(text.format(step=translated(step)))
+    def _has_targets(self) -> bool:
+        if not (rows := self._page().targets()):
+            self.said.emit(self.tr("Select some photos first."))
+        return bool(rows)
+
+    def _take_step(self, change: Callable[[Editor], Message | None], text: str = "") -> None:
+        """Say what the step was, and scan again if it left a folder out or brought one back."""
+        left_out = self._session.library.catalogue.left_out
+
+        def work(editor: Editor) -> tuple[Message | None, bool]:
+            before = left_out()
+            return change(editor), left_out() != before
+
+        def finish(step: Message | None, folders_changed: bool) -> None:
+            if step:
+                self.said.emit(text.format(step=translated(step)))
+            self._page().reshape()
+            if folders_changed:
+                self._session.scanning.start()
+
+        self._session.edit(work, lambda result: finish(*result))
 
     def _change(self, album: int, **change: Any) -> None:
         self._session.edit(lambda editor: editor.change_album(album, partial(replace, **change)))

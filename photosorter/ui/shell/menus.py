@@ -89,12 +89,10 @@ class Menus(QObject):
         self._never = add(photo, self.tr("&Never Share"), commands.toggle_never_share, "N")
         self._never.setCheckable(True)
         photo.addSeparator()
-        self._liked = add(
-            photo, self.tr("Fa&vourite"), lambda: workspace.page().toggle_favourite(), "H"
-        )
+        self._liked = add(photo, self.tr("Fa&vourite"), commands.toggle_favourite, "H")
         self._liked.setCheckable(True)
-        add(photo, self.tr("&Turn Right"), lambda: workspace.page().turn(1), "T")
-        add(photo, self.tr("Turn L&eft"), lambda: workspace.page().turn(-1), "Shift+T")
+        add(photo, self.tr("&Turn Right"), partial(commands.turn, 1), "T")
+        add(photo, self.tr("Turn L&eft"), partial(commands.turn, -1), "Shift+T")
         photo.addSeparator()
         large = add(photo, self.tr("&Large View"), workspace.toggle_large, "Space", "Return")
         large.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # buttons need Space too

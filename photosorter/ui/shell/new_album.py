@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QCoreApplication
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from photosorter.ui.widgets.controls import ask, combo, label
+from photosorter.ui.widgets.controls import ask, combo, fields, label
 
 
 def kinds() -> dict[str, tuple[str, str]]:
@@ -53,14 +53,10 @@ def ask_new_album(parent: QWidget, name: str, chosen: Callable[[str, str], objec
     about.setMinimumHeight(2 * about.fontMetrics().lineSpacing())
     names = {text: kind for kind, (text, _) in kinds().items()}
     kind = combo(QCoreApplication.translate("Kinds", "Kind"), names)
-    form = QFormLayout(horizontalSpacing=14, verticalSpacing=8)
-    for each in (field, kind):
-        form.addRow(each.accessibleName(), each)
-    form.addRow("", about)
     make = ask(
         parent,
         QCoreApplication.translate("Kinds", "New album"),
-        form,
+        fields(field, kind, about),
         QCoreApplication.translate("Kinds", "Make album"),
         lambda: chosen(field.text(), kind.currentData()),
     )

@@ -1,18 +1,31 @@
 """The line at the bottom: what the scan is doing, and its controls."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from photosorter.library.runtime.progress import Stage
 from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
-from photosorter.ui.widgets.controls import button, data_size, label, number, photos, squeezable
+from photosorter.ui.widgets.controls import (
+    button,
+    data_size,
+    label,
+    number,
+    photos,
+    restyle,
+    squeezable,
+)
+
+SAID_MS = 6000
 
 
 class Status(QStatusBar):
     def __init__(self, session: Session, contents: Contents) -> None:
         super().__init__(sizeGripEnabled=False)
         self._session, scanning = session, session.scanning
-        self._contents = contents
+        self._contents, self._said = contents, ""
+        self._saying = QTimer(self, singleShot=True, interval=SAID_MS)
+        self._saying.timeout.connect(self._show)
         self.text = squeezable(label(role="faint"))
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(self.tr("Progress"))
@@ -29,13 +42,22 @@ class Status(QStatusBar):
         contents.changed.connect(self._show)
         self._show()
 
+    def say(self, text: str) -> None:
+        """For a few seconds, in the place of what the scan is doing."""
+        self._said = text
+        self._saying.start()
+        self._show()
+
     def _show(self) -> None:
         scanning = self._session.scanning
         # Looking for changes in a folder that is already open is not worth a flicker.
         busy = scanning.stage is not None and not (
             scanning.stage is Stage.FINDING and scanning.walked and not scanning.paused
         )
-        self.text.setText(self._doing() if busy else self._resting())
+        said = self._said if self._saying.isActive() else ""
+        self.text.setText(said or (self._doing() if busy else self._resting()))
+        if bool(said) != self.text.property("said"):
+            restyle(self.text, said=bool(said))
         self._bar.setRange(0, 1000 if scanning.total else 0)
         self._bar.setValue(1000 * scanning.done // max(scanning.total, 1))
         self.pause.setText(self.tr("Resume") if scanning.paused else self.tr("Pause"))

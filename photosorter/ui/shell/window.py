@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from photosorter.ui.exchange.import_dialog import ImportDialog
     from photosorter.ui.exchange.tag_dialog import TagDialog
 
-MOST_RECENT, SAID_MS = 6, 4000
+MOST_RECENT = 6
 
 
 class Window(QMainWindow):
@@ -67,13 +67,16 @@ class Window(QMainWindow):
         keys.pressed.connect(commands.press_number)
         for widget in (workspace, workspace.browser.grid, sidebar.views, sidebar.folders):
             widget.installEventFilter(keys)
-        commands.said.connect(lambda text: self.status.showMessage(text, SAID_MS))
+        commands.said.connect(self.status.say)
         workspace.browser.confirmed.connect(commands.confirm)
         sidebar.views.dropped.connect(commands.drop)
         sidebar.add_album.connect(commands.add_album)
         sidebar.add_folder.connect(files.add_folder)
         sidebar.views.album_moved.connect(commands.move_album)
         sidebar.folders.album_wanted.connect(commands.add_album_of)
+        sidebar.folders.left_out.connect(commands.leave_out)
+        workspace.groups.album_wanted.connect(partial(commands.add_album, show=True))
+        commands.album_filled.connect(workspace.go)
         sidebar.folders.closed.connect(self._close_folder)
         self.welcome.browse.connect(self.browse)
         self.welcome.opened.connect(self.open_folders)

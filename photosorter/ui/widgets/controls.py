@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDialog,
+    QGridLayout,
     QInputDialog,
     QLabel,
     QLayout,
@@ -165,6 +166,17 @@ def panel(name: str, layout: QLayout, widget: QWidget | None = None) -> QWidget:
     widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     widget.setLayout(layout)
     return widget
+
+
+def fields(*widgets: QWidget) -> QGridLayout:
+    """One under another, each beside its accessible name."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(14)
+    grid.setColumnStretch(1, 1)
+    for line, widget in enumerate(widgets):
+        grid.addWidget(label(widget.accessibleName()), line, 0)
+        grid.addWidget(widget, line, 1)
+    return grid
 
 
 def restyle(widget: QWidget, **properties: bool) -> None:

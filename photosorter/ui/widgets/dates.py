@@ -1,5 +1,6 @@
 """Dates in the owner's own words and order, and a field to type one in."""
 
+import calendar
 import re
 from datetime import date
 
@@ -22,8 +23,16 @@ def day(when: date) -> str:
 
 
 def span(since: date, until: date) -> str:
+    """As whole years or months, where it is made of those."""
+    first, last = day(since), day(until)
+    if since.day == 1 and until.day == calendar.monthrange(until.year, until.month)[1]:
+        first, last = month(since.year, since.month), month(until.year, until.month)
+        if (since.month, until.month) == (1, 12):
+            first, last = str(since.year), str(until.year)
+        elif since.year == until.year and first != last:
+            first = QLocale().standaloneMonthName(since.month)
     text = QCoreApplication.translate("Dates", "{since} to {until}")
-    return day(since) if since == until else text.format(since=day(since), until=day(until))
+    return first if first == last else text.format(since=first, until=last)
 
 
 def taken(table: PhotoTable, row: int) -> str:

@@ -216,6 +216,9 @@ class Strip(PhotoGrid):
         self.setStyleSheet("background: transparent")
         self.laid_out.connect(lambda: self.setFixedHeight(self.placed.height))
 
+    def paint_tile(self, painter: QPainter, row: int, rect: QRectF) -> None:
+        self.paint_photo(painter, row, rect)  # badges would hide photos this small
+
     def line_height(self) -> float:
         room = self.viewport().width() - GAP * len(self.aspects)
         return min(max(room / max(float(self.aspects.sum()), 1), 1), super().line_height())

@@ -162,6 +162,7 @@ class JustifiedView(QListView):
     def updateGeometries(self) -> None:
         bar, page = self.verticalScrollBar(), self.viewport().height()
         bar.setRange(0, max(self.placed.height - page, 0))
+        bar.setEnabled(bar.maximum() > 0)
         bar.setPageStep(page)
         bar.setSingleStep(40)
 

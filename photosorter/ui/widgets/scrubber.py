@@ -1,6 +1,6 @@
 """The timeline's scroll bar: it shows the years, and names the month that it would go to."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollBar
 
@@ -14,9 +14,6 @@ LINGER_MS = 900
 
 
 class Scrubber(QScrollBar):
-    scrolled = Signal()
-    """By the owner, with the wheel or the handle."""
-
     def __init__(self, view: JustifiedView) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._view = view
@@ -86,7 +83,6 @@ class Scrubber(QScrollBar):
         value = round(min(max(share, 0), 1) * self.maximum())
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.setValue(value)
-            self.scrolled.emit()
         self._linger.stop()
         self._name(value)
 
@@ -111,7 +107,6 @@ class Scrubber(QScrollBar):
         """In a long month the heading is out of sight, so the wheel names the month too."""
         self._name(self.sliderPosition())
         self._linger.start()
-        self.scrolled.emit()
 
     def _name(self, value: int) -> None:
         section, bubble = self._view.placed.section_at(value), self.bubble
