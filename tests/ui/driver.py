@@ -82,7 +82,7 @@ class Driver:
         return [Path(self.session.table.paths[row]) for row in (grid or self.grid).rows]
 
     def badges(self, path):
-        return [(b.text, b.look.name) for b in badges.badges_of(self.session, self.row(path))]
+        return [(b.text, b.tone.name) for b in badges.badges_of(self.session, self.row(path))]
 
     def answers(self, path):
         return [text for text, look in self.badges(path) if look == "ANSWER"]

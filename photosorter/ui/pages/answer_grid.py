@@ -133,14 +133,14 @@ class AnswerGrid(PhotoGrid):
     def badges(self, row: int) -> list[Badge]:
         """Without what goes without saying: the open album's name, and the album around another."""
         every, inside = badges.badges_of(self.session, row), self.session.sorting.inside
-        sure = {each.album for each in every if each.look is not Tone.UNSURE}
+        sure = {each.album for each in every if each.tone is not Tone.UNSURE}
         around = {inside.get(album) for album in (*sure, self.album) if album} - {None, self.album}
         shown = [self._stack_badge(row)] if row in self.stacks else []
         for badge in every:
             if badge.album is None or badge.album not in (self.album, *around):
                 shown.append(badge)
-            elif badge.album == self.album and badge.look is not Tone.GUESS:
-                shown.append(replace(badge, brief="?" if badge.look is Tone.UNSURE else ""))
+            elif badge.album == self.album and badge.tone is not Tone.GUESS:
+                shown.append(replace(badge, brief="?" if badge.tone is Tone.UNSURE else ""))
         return shown
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -251,7 +251,7 @@ class AnswerGrid(PhotoGrid):
         )
 
     def _answer(self, row: int, chip: Badge, point: QPoint) -> None:
-        album, was_on = chip.album, chip.look is Tone.ANSWER
+        album, was_on = chip.album, chip.tone is Tone.ANSWER
         rows = self.with_stacks(self._meant(row, point))
         if album is not None and self.exclusive and not was_on:
             self.session.edit(lambda editor: editor.choose(rows, album))

@@ -55,4 +55,4 @@ class Hint(QWidget):
             return text.format(photos=photos(unsure)), True
         if session.scanning.analysing or session.scanning.paused:
             return self.tr("The rest are sorted as they are analysed."), False
-        return self.tr("Tone through the albums, then export them."), False
+        return self.tr("Look through the albums, then export them."), False

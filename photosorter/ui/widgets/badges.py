@@ -33,7 +33,7 @@ class Tone(Enum):
 @dataclass(frozen=True)
 class Badge:
     text: str
-    look: Tone
+    tone: Tone
     album: int | None = None
     glyph: str = ""
     brief: str | None = None
@@ -45,7 +45,7 @@ class Badge:
 
     @property
     def sign(self) -> str:
-        return self.glyph or {Tone.ANSWER: "check", Tone.GUESS: "dot"}.get(self.look, "")
+        return self.glyph or {Tone.ANSWER: "check", Tone.GUESS: "dot"}.get(self.tone, "")
 
 
 def badges_of(session: Session, row: int) -> list[Badge]:
@@ -76,7 +76,7 @@ def spoken(badges: Iterable[Badge]) -> str:
         Tone.GUESS: QCoreApplication.translate("Badge", "{} (guess)"),
         Tone.UNSURE: QCoreApplication.translate("Badge", "{} (unsure)"),
     }
-    return ", ".join(forms.get(badge.look, "{}").format(badge.text) for badge in badges)
+    return ", ".join(forms.get(badge.tone, "{}").format(badge.text) for badge in badges)
 
 
 def font() -> QFont:
@@ -116,13 +116,13 @@ def draw(painter: QPainter, badge: Badge, rect: QRectF, *, signs: bool = True) -
 
 def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
     colour = theme.album_colour(badge.album) if badge.album else QColor("#5b5e66")
-    pale = badge.look in (Tone.UNSURE, Tone.BUTTON)
+    pale = badge.tone in (Tone.UNSURE, Tone.BUTTON)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setBrush(colour if badge.look is Tone.ANSWER else PAPER if pale else SMOKE)
+    painter.setBrush(colour if badge.tone is Tone.ANSWER else PAPER if pale else SMOKE)
     painter.setPen(Qt.PenStyle.NoPen)
-    if badge.look is Tone.UNSURE:
+    if badge.tone is Tone.UNSURE:
         painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DashLine))
-    radius = 6 if badge.look is Tone.BUTTON or not signs else rect.height() / 2
+    radius = 6 if badge.tone is Tone.BUTTON or not signs else rect.height() / 2
     painter.drawRoundedRect(rect, radius, radius)
     inset = PADDING - 1 if signs else 1
     text = rect.adjusted(inset, 0, -inset, 0)
@@ -138,9 +138,9 @@ def _paint(painter: QPainter, badge: Badge, rect: QRectF, signs: bool) -> None:
         else:
             theme.draw_glyph(painter, badge.sign, spot, INK.name() if pale else "#ffffff")
     painter.setFont(font())
-    numbered = badge.look is Tone.BUTTON and badge.written.isdigit()  # as in the sidebar
+    numbered = badge.tone is Tone.BUTTON and badge.written.isdigit()  # as in the sidebar
     painter.setPen(colour if numbered else INK if pale else QColor("white"))
-    keep_end = badge.look is Tone.UNSURE  # its question mark
+    keep_end = badge.tone is Tone.UNSURE  # its question mark
     cut = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
     words = painter.fontMetrics().elidedText(badge.written, cut, math.ceil(text.width()))
     painter.drawText(text, Qt.AlignmentFlag.AlignCenter, words)
