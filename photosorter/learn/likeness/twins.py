@@ -4,6 +4,8 @@ A *miniature* is a photo in grey, (height, width) uint8, `SIDE` pixels along its
 Sketches find the few pairs that are worth a look, and miniatures then decide.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +24,7 @@ SIDE = 96
 # The least correlation of layouts for a look. Lower finds more crops, and costs more looks.
 WORTH_A_LOOK = 0.9
 MOST_LOOKS = 4  # at one photo, for its layout and again for its time
+MOST_NAMESAKES = 50  # more photos than this share a name only if it says nothing, like "photo"
 # The least correlations of detail. Lower ones hold back more twins, and then unrelated photos.
 SAME_PICTURE, SAME_MOMENT = 0.7, 0.5
 # Of light and dark alone, for a burst whose detail has moved. Looser than a stack's.
@@ -33,6 +36,7 @@ MIRRORED = 4  # the pose after the four quarter turns
 # A private photo is looked for in each pose, cut down to its middle, and cut square.
 _VIEWS = (*((pose, ZOOMS[:3]) for pose in range(MIRRORED + 1)), (0, ZOOMS[2:6]), (0, ZOOMS[:1]))
 _MIDDLE = 0.85
+_WORD_END = re.compile(r".$|[^\W_](?=[\W_])")
 _GREY = np.array([0.299, 0.587, 0.114], np.float32)
 _CELLS, _WAVES = 8, 7
 _BLOCK = 512  # its square is few enough correlations to stay in the processor's cache
@@ -48,9 +52,11 @@ class Secret:
     taken: float
     said: int
     """When the owner marked it."""
+    name: str
+    """Its file's, in lower case and without the extension."""
 
     @classmethod
-    def of(cls, picture: Miniature, taken: float | None, said: int) -> Self:
+    def of(cls, picture: Miniature, taken: float | None, said: int, name: str = "") -> Self:
         height, width = picture.shape
         whole = _cells(picture)
         views = [_posed(whole, pose) for pose in range(MIRRORED + 1)]
@@ -58,7 +64,7 @@ class Secret:
             top, left = int((height - tall) / 2), int((width - wide) / 2)
             views.append(_cells(picture[top : height - top, left : width - left]))
         layouts = _layouts(np.array(views, np.float32).reshape(len(views), -1))
-        return cls(picture, layouts, np.nan if taken is None else taken, said)
+        return cls(picture, layouts, np.nan if taken is None else taken, said, name)
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,24 @@ def looks(
             found.append(Look(secrets[near[place]], 0, ZOOMS[:1] if apart[place] else ZOOMS, True))
         if found:
             yield photo, found
+
+
+def namesakes(
+    names: Sequence[str], taken: NDArray[np.floating], secrets: Sequence[Secret]
+) -> Iterator[tuple[int, list[Look]]]:
+    """Without times to go by, a photo with a secret's name, or that and more, may be any crop."""
+    named, photos = defaultdict(list), defaultdict(list)
+    for secret in secrets:
+        named[secret.name].append(secret)
+    for photo, name in enumerate(names):
+        for end in _WORD_END.finditer(name):
+            if (start := name[: end.end()]) in named:
+                photos[start].append(photo)
+    for name, some in photos.items():
+        for photo in some if len(some) <= MOST_NAMESAKES else ():
+            undated = [each for each in named[name] if np.isnan(each.taken + taken[photo])]
+            if undated:
+                yield photo, [Look(each, 0, ZOOMS) for each in undated[:MOST_LOOKS]]
 
 
 def _best(ours: Floats, theirs: Floats) -> Floats:

@@ -1,9 +1,11 @@
 """Which photos show the same picture, or the same moment, as one that is never shared."""
 
+import os
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.identity.miniatures import make_miniatures, opened
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.photos import traits
+from photosorter.photos.finding.edit_names import stem_of
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -56,8 +59,8 @@ class Twins:
         return np.isin(rows, list(held))
 
     def _take_up(self, private: list[Private]) -> None:
-        now = {each.digest: each.said for each in private}
-        if lifted := [d for d, secret in self._secrets.items() if now.get(d) != secret.said]:
+        now = {each.digest: each for each in private}
+        if lifted := [d for d, s in self._secrets.items() if d not in now or now[d].said != s.said]:
             for digest in lifted:
                 del self._secrets[digest]
             self._found.clear()
@@ -67,7 +70,8 @@ class Twins:
         unkept = {each.digest: each.path for each in new if not each.has_miniature}
         stored += [each for each, _ in make_miniatures(self._catalogue, self._cache, unkept)]
         for each in filter(None, stored):
-            secret = twins.Secret.of(opened(each), each.taken, now[each.digest])
+            mark = now[each.digest]
+            secret = twins.Secret.of(opened(each), each.taken, mark.said, _name(mark.path))
             self._secrets[each.digest] = secret
         self._tried.update(each for each in new if each.digest not in self._secrets)
 
@@ -80,13 +84,19 @@ class Twins:
                 waiting[compared].append(row)
         for compared, group in waiting.items():
             sketches, sure = self._sketches(group)
-            for place, looks in twins.looks(sketches, self._taken(group), secrets[compared:]):
+            names = [_name(self._table.paths[row]) for row in group]
+            given = self._taken(group), secrets[compared:]
+            for place, looks in chain(
+                twins.looks(sketches, *given), twins.namesakes(names, *given)
+            ):
                 row = group[place]
                 latest[row] = self._look(row, looks, latest[row])
             self._found.update((row, (len(secrets), latest[row])) for row in sure)
         return latest
 
     def _look(self, row: int, looks: list[twins.Look], latest: int) -> int:
+        if all(look.secret.said <= latest for look in looks):
+            return latest
         try:
             picture = twins.miniature(self._pictures.small(row, turned=False))
         except Unreadable:  # it may be one
@@ -114,3 +124,7 @@ class Twins:
         times, counts = np.unique(every, return_counts=True)
         taken = self._table.camera_times(rows)
         return np.where(np.isin(taken, times[counts > MOST_IN_A_SECOND]), np.nan, taken)
+
+
+def _name(path: str) -> str:
+    return stem_of(os.path.basename(path))

@@ -68,6 +68,16 @@ def test_its_burst_and_its_edits_are_known_by_their_times(folder, secret):
     assert held(folder) == {"next.jpg", "crop.jpg"}
 
 
+def test_an_undated_photo_that_was_cropped_and_moved_is_known_by_its_name(folder, tmp_path):
+    run("label", secret := save(tmp_path / "inbox/Scan 7.jpg", "cat", 77), "--never-share")
+    for name in "Scan 7.jpg", "best/scan 7_final.png":
+        (folder / name).parent.mkdir(exist_ok=True)
+        copy(secret, folder / name, lambda p: p.crop((70, 10, 190, 100)))
+    save(folder / "others/Scan 7.jpg", "scene", 77)
+    secret.unlink()
+    assert held(folder) == {"Scan 7.jpg", "best/scan 7_final.png"}
+
+
 def test_the_owners_word_releases_a_twin_from_earlier_marks_only(library, folder, secret):
     first, second = (copy(secret, folder / name, COPIES[name]) for name in list(COPIES)[:2])
     library.scan()
