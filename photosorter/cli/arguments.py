@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from datetime import date
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -66,7 +67,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     ) -> argparse.ArgumentParser:
         listed: dict[str, Any] = {"help": about} if about else {}
         added = commands.add_parser(name, description=about, parents=[shared, *more], **listed)
-        added.set_defaults(run=_lazily(module, name))
+        added.set_defaults(run=_lazily(module, f"{name}_" if iskeyword(name) else name))
         return added
 
     count = _between(int, 1, 1_000_000)
@@ -85,7 +86,13 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--within", type=_between(float, 0, 2), metavar="DISTANCE", help="0 is the same, 2 opposite"
     )
     similar.add_argument("--reduce", metavar="CODE", help="none, pca, ica, nmf or autoencoder")
-    for each in (scan, sort, ask, export, similar):
+    bring = command("exchanging", "import", "turn folders and keywords into answers, or list them")
+    many: dict[str, Any] = {"action": "append", "default": []}
+    bring.add_argument("--folder", dest="subfolder", **many, help="an album of this folder")
+    bring.add_argument("--keyword", metavar="K", **many, help="an album of this keyword")
+    tag = command("exchanging", "tag", "write albums and favourites to XMP sidecars", method)
+    tag.add_argument("--dry-run", action="store_true", help="only say what would happen")
+    for each in (scan, sort, ask, export, similar, bring, tag):
         each.add_argument("folder", metavar="FOLDER")
     _add_export(export)
     _add_evaluate(command("evaluating", "evaluate", "measure accuracy on sorted photos", method))
