@@ -103,7 +103,7 @@ def _cautions(sorting: Sorting, chosen: Chosen, options: Options) -> Iterator[st
     if not any(sorting.members(album.id).any() for album in sorting.albums):
         yield "No album holds a photo yet: give examples with `photosorter label`."
     if options.originals:
-        yield "These are exact copies: they keep their location data."
+        yield "These are exact copies: they keep their location data, and are uncropped."
 
 
 def _album(library: Library, name: str) -> int:

@@ -11,6 +11,7 @@ from photosorter.photos.framing import WHOLE, Box, Framing, Framings, within
 from photosorter.photos.pixels import Pixels
 
 Size = tuple[int, int]
+_SLACK = 1.01  # editors measure without the sensor's rim
 
 
 class Part(NamedTuple):
@@ -48,9 +49,12 @@ def frame_of(source: Source, beside: Framings) -> Frame:
         orientation = own  # programs that are handed such pixels upright call them so
     if source.shows_crop:
         return Frame(orientation)
-    parts = [_part(each, source.area, size, own) for each in framings if each.crops]
-    exact = all(each.exact for each in framings) and None not in parts
-    if found := [part for part in parts if part]:
+    parts = {each: _part(each, source.area, size, own) for each in framings if each.crops}
+    # Lightroom keeps a crop on the picture, so one that leaves it was measured on something else.
+    exact = all(each.exact for each in framings) and all(
+        part and (each.canvas or _fits(part, size)) for each, part in parts.items()
+    )
+    if found := [part for part in parts.values() if part]:
         return Frame(orientation, _common(found), edited=True, exact=exact)
     if (box := within(source.area, source.camera_crop)) != WHOLE:
         return Frame(orientation, _part(Framing(box=box), WHOLE, size, own), exact=exact)
@@ -114,6 +118,13 @@ def _part(framing: Framing, area: Box, size: Size, own: int) -> Part | None:
         return None
     part = Part(centre, diagonal.real, diagonal.imag, angle)
     return part if angle else _shared([part, Part(complex(*size) / 2, *size, 0)])
+
+
+def _fits(part: Part, size: Size) -> bool:
+    cos, sin = abs(math.cos(part.angle)), abs(math.sin(part.angle))
+    across = abs(2 * part.centre.real - size[0]) + part.width * cos + part.height * sin
+    down = abs(2 * part.centre.imag - size[1]) + part.width * sin + part.height * cos
+    return across <= size[0] * _SLACK and down <= size[1] * _SLACK
 
 
 def _corners(box: Box, size: tuple[float, float]) -> tuple[complex, complex]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -98,7 +98,8 @@ def as_item(folder: Path, copy: Entry) -> Item:
     """An earlier copy, as the source of a new one. Its size in pixels is not on record."""
     recipe = Recipe.parse(copy.recipe)
     source, turn = locate(folder, copy.path), recipe.turn if recipe.original else 0
-    return Item(recipe.photo, source, copy.digest, copy.size, 0, 0, recipe.date, turn=turn)
+    item = Item(recipe.photo, source, copy.digest, copy.size, 0, 0, recipe.date, turn=turn)
+    return replace(item, framings=recipe.framings_left)
 
 
 class _Planner:

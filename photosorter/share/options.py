@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from photosorter.photos.framing import Framings
+
 # Mail encodes attachments 37% larger, so a part of this size passes a 20 MB limit.
 MAIL_LIMIT = 14_000_000
 
@@ -52,6 +54,18 @@ class Item:
     focus: tuple[float, float] = (0.5, 0.5)  # x, y: gallery tiles centre on it
     turn: int = 0  # clockwise quarter turns, from the way that its file says is upright
     shape: float | None = None  # width over height; a border makes up what the crop lacks
+    framings: Framings = ()  # of its sidecars. Sizes and positions are of what they leave
+    trimmed: bool = False  # these, or the file's own tags, leave less than the file holds
+
+    def side(self, size: int | None) -> int | None:
+        """The long side of its copy at a preset's `size`, unless the photo is smaller."""
+        left, top, right, bottom = self.crop or (0, 0, 1, 1)
+        short, long = sorted((self.width * (right - left), self.height * (bottom - top)))
+        if not size or self.shape or long <= max(size, 2 * short):
+            return size
+        # A panorama keeps half of `size` for its height, within the pixels of a square copy.
+        aspect = long / max(short, 1)
+        return max(size, int(min(size * aspect / 2, (size - 1) * aspect**0.5 - aspect)))
 
 
 @dataclass(frozen=True)

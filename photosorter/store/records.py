@@ -148,6 +148,10 @@ class Traits(NamedTuple):
     """One a line."""
     framings: str = ""
     """Those of its sidecars, as they were when every stage's result was made."""
+    cropped: bool = False
+    """The file holds more than is shown."""
+    shows_too_much: bool = False
+    """An editor's crop could not be applied."""
 
 
 class Note(NamedTuple):

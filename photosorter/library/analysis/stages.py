@@ -39,6 +39,8 @@ def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
         rating=NO_RATING if rating is None else rating,
         keywords="\n".join(picture.description.keywords),
         framings=as_text(photo.framings),
+        cropped=picture.cropped,
+        shows_too_much=picture.shows_too_much,
     )
 
 

@@ -51,6 +51,8 @@ COLUMNS = np.dtype(
         ("noted_rating", "i1"),
         ("taken", "f8"),  # these two follow from those: see `noted_facts`
         ("stars", "i1"),
+        ("cropped", "?"),
+        ("shows_too_much", "?"),
         ("sharpness", "f4"),
         ("fingerprint", "V16"),
     ],
@@ -202,6 +204,14 @@ class PhotoTable:
         """The turns and crops in the sidecars of all of a photo's files."""
         with self._lock:
             return self._framings.of(row)
+
+    def cropped(self, rows: SomeRows) -> Mask:
+        """For each of the rows, whether its file holds more than is shown."""
+        return self._of_photos("cropped", rows)
+
+    def shows_too_much(self, rows: SomeRows) -> Mask:
+        """For each of the rows, whether an editor's crop could not be applied to it."""
+        return self._of_photos("shows_too_much", rows)
 
     def dates(self, rows: SomeRows) -> NDArray[np.float64]:
         """When each was `taken`; failing that, when its file was written."""

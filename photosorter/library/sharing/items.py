@@ -18,7 +18,9 @@ def item_of(table: PhotoTable, row: int) -> Item:
     file, seconds, turn = table.file(row), table.taken([row])[0], table.marks(row).turn
     taken = None if isnan(seconds) else as_datetime(seconds)
     digest = table.digests[row] or b""
-    return Item(0, file.path, digest, file.size, *table.size(row), taken, turn=turn)
+    item = Item(0, file.path, digest, file.size, *table.size(row), taken, turn=turn)
+    framings, cropped = table.framings(row), bool(table.cropped([row])[0])
+    return replace(item, framings=framings, trimmed=cropped) if framings or cropped else item
 
 
 def place_subjects(

@@ -23,16 +23,18 @@ class Hold(IntEnum):
 
     NONE = 0
     PRIVATE_LOOKING = 1
-    TWIN = 2
-    UNREAD = 3  # it may yet turn out to be a photo that is never shared
-    NEVER_SHARE = 4
+    UNCROPPED = 2
+    TWIN = 3
+    UNREAD = 4  # it may yet turn out to be a photo that is never shared
+    NEVER_SHARE = 5
 
 
 Holds = NDArray[np.int8]
-HELD_BACK = (Hold.PRIVATE_LOOKING, Hold.TWIN)
+HELD_BACK = (Hold.PRIVATE_LOOKING, Hold.UNCROPPED, Hold.TWIN)
 """These wait for the owner's word."""
 REASONS = {
     Hold.PRIVATE_LOOKING: Message.tr("looks like a screenshot or a document"),
+    Hold.UNCROPPED: Message.tr("cropped in another program, in a way that cannot be applied"),
     Hold.TWIN: Message.tr("looks like a photo that you never share"),
     Hold.UNREAD: Message.tr("not yet analysed"),
     Hold.NEVER_SHARE: Message.tr("marked never to share"),
@@ -43,6 +45,10 @@ def holds(library: Library, rows: Rows) -> Holds:
     """For each of the rows, what keeps it from leaving in any way."""
     table, found = library.table, np.zeros(len(rows), np.int8)
     marked = (table.row_of(each.digest) for each in library.catalogue.privacy.private())
+    if (uncropped := table.shows_too_much(rows)).any():
+        released = library.catalogue.privacy.released()
+        uncropped[uncropped] = [table.digests[row] not in released for row in rows[uncropped]]
+        found[uncropped] = Hold.UNCROPPED
     found[library.twins.held(rows)] = Hold.TWIN
     found[table.sizes(rows)[:, 0] == 0] = Hold.UNREAD
     found[np.isin(table.same(rows), [row for row in marked if row is not None])] = Hold.NEVER_SHARE

@@ -16,7 +16,9 @@ from photosorter.store.records import Known
 class Withdrawals:
     def __init__(self, library: Library, sorting: Sorting, known: Sequence[Known]) -> None:
         table, size = library.table, len(sorting.shown)
+        # A photo's first row, which is asked about below, may be that of a file that has changed.
         self._sorting, self._holds = sorting, holds_by_album(library, sorting)
+        self._holds[sorting.same[sorting.shown]] = self._holds[sorting.shown]
         self._judged_here = (table.shown_as()[:size] >= 0) & sorting.judged
         stand_ins = library.scanner.survey.stand_ins
         self._replaced = [each.photo for each in known if each.path in stand_ins]
@@ -36,6 +38,7 @@ class Withdrawals:
         left_out = [row for which, row in choice.left_out if which == album]
         causes = {
             REASONS[Hold.PRIVATE_LOOKING]: self._holds[:, column] == Hold.PRIVATE_LOOKING,
+            REASONS[Hold.UNCROPPED]: self._holds[:, column] == Hold.UNCROPPED,
             Message.tr("left out this time"): np.isin(sorting.same, sorting.same[left_out]),
             Message.tr("no longer in the album"): decided & ~belonging(sorting, album, choice),
         }

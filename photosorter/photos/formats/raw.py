@@ -66,11 +66,13 @@ def _cropped(
     assert frame.part
     whole, part = (_same_shape(preview.size, size) for size in (sensor.size, frame.part.size))
     large = max(preview.size) >= wanted.least
+    shown = replace(preview, shows_crop=True)
+    if rewritten and not frame.exact and not whole:
+        return shown
     if part and not (whole and frame.edited):
-        shown = replace(preview, shows_crop=True)
         # After an editor's crop it may show an earlier one, so it is the last resort.
-        if not frame.exact or (large and not whole and not frame.edited):
-            return replace(shown, size=frame.part.size) if large else shown
+        if large and not whole and not frame.edited:
+            return replace(shown, size=frame.part.size)
         return replace(sensor, spare=shown)
     if not whole:
         return sensor

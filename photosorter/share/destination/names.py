@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from pathvalidate import FileNameSanitizer
 
+from photosorter.photos.metadata import name_dates
 from photosorter.share.options import Item, Options
 
 # In bytes. An album and a photo of this length leave 80 of Windows' 260 for the destination.
@@ -15,8 +16,6 @@ _SANITIZER = FileNameSanitizer(
 )
 # Controls, direction overrides, and the surrogates that stand for bytes that are not UTF-8.
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-# IMG_20240131_1200, "Photo 31.01.2024", or a Unix time as in FB_IMG_1706702400000.
-_DATE = re.compile(r"(19|20)\d\d\D?[01]\d\D?[0-3]\d|\d\d?[-_. ]\d\d?[-_. ]\d\d|1\d{9}")
 # What cameras write, and too long to be a device's name. Not checking these halves a plan's time.
 _PLAIN = re.compile(r"[A-Za-z0-9_-]{5,80}")
 _NUMBERED = re.compile(r"Photo (\d{1,9})\.")
@@ -38,11 +37,13 @@ def legal(text: str, fallback: str) -> str:
 
 def gets_number(item: Item, options: Options) -> bool:
     """Whether a copy's name is neutral: on request, or because its own would tell the date."""
-    return options.numbered or (not options.dated and tells_date(_stem(item)))
+    return options.numbered or (not options.dated and name_dates.tells_date(_stem(item)))
 
 
-def tells_date(name: str) -> bool:
-    return bool(_DATE.search(name))
+def tells_date(copy: str) -> bool:
+    """Whether a copy's name does, apart from the numbers that were added to it here."""
+    stem = re.sub(r" \(\d+\)$", "", os.path.splitext(copy)[0])
+    return not re.fullmatch(r"Photo \d{4,5}", stem) and name_dates.tells_date(stem)
 
 
 def suffix_of(item: Item, options: Options) -> str:

@@ -4,6 +4,7 @@ import json
 from datetime import datetime
 from typing import NamedTuple, Self
 
+from photosorter.photos.framing import Framings, as_text, from_text
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import gets_number, tells_date
 from photosorter.share.options import Item, Options
@@ -22,22 +23,31 @@ class Recipe(NamedTuple):
     album: str | None = None
     turn: int = 0  # an exact copy is not turned, but is shown so in its gallery and book
     shape: float | None = None
+    framings: str = ""  # like `turn`
+    trimmed: bool = False  # so that a copy which shows all that the file holds is made again
 
     @classmethod
     def of(cls, item: Item, album: str, options: Options) -> Self:
         source, numbered = item.digest[:16].hex(), gets_number(item, options)
         taken = item.taken.isoformat() if item.taken and options.dated else None
         exact = cls(int(item.photo), source, True, numbered, taken, turn=item.turn)
+        if item.framings or item.trimmed:
+            exact = exact._replace(framings=as_text(item.framings), trimmed=item.trimmed)
         if options.originals:
             return exact
         crop = [round(float(edge), 3) for edge in item.crop] if item.crop else None
         return exact._replace(
-            original=False, size=options.size, crop=crop, album=album, shape=item.shape
+            original=False, size=item.side(options.size), crop=crop, album=album, shape=item.shape
         )
 
     @classmethod
     def parse(cls, text: str) -> Self:
         return cls(*json.loads(text))
+
+    @property
+    def framings_left(self) -> Framings:
+        """To be applied when the copy is decoded."""
+        return from_text(self.framings) if self.original else ()
 
     @property
     def date(self) -> datetime | None:

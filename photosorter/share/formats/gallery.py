@@ -79,7 +79,8 @@ def pixels_of(album: Path, copy: Entry, side: int) -> Pixels | None:
     """A copy as it is to be shown, or None if an edit left no picture."""
     try:
         data = read(locate(album, copy.path))
-        pixels = decode(data, side, at_least=side * 5 // 8, previews=False).pixels
+        framings = Recipe.parse(copy.recipe).framings_left
+        pixels = decode(data, side, side * 5 // 8, previews=False, framings=framings).pixels
     except Unreadable:
         return None
     return turned(pixels, _turn(copy))
@@ -102,7 +103,8 @@ def update(
     for copy in copies:
         slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
         made = all(path in earlier for path in slide.pictures)
-        if made and (point is None or earlier[slide.tile].recipe == _recipe(copy, point)):
+        was = earlier[slide.tile].recipe if made else ""
+        if made and was == _recipe(copy, point or _focus_of(was)):
             step()
         else:
             jobs.append((copy, slide, point or (0.5, 0.5)))
@@ -167,7 +169,14 @@ def _turn(copy: Entry) -> int:
 
 
 def _recipe(copy: Entry, focus: Point) -> str:
-    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}" + " turned" * _turn(copy)
+    recipe = Recipe.parse(copy.recipe)
+    framed = f" framed {recipe.framings}" if recipe.framings or recipe.trimmed else ""
+    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}" + " turned" * _turn(copy) + framed
+
+
+def _focus_of(recipe: str) -> Point:
+    x, y = map(float, recipe.split()[1:3])
+    return x, y
 
 
 def _draw(album: Path, job: tuple[Entry, Slide, Point]) -> tuple[Slide, str, list[bytes]]:

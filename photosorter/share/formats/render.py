@@ -2,6 +2,7 @@
 
 import math
 import struct
+from dataclasses import replace
 from datetime import datetime
 from html import escape
 
@@ -37,7 +38,11 @@ def render(item: Item, album: str | None, options: Options) -> bytes:
         raise Unreadable(Message.tr("changed since it was scanned"), passing=True)
     if options.originals:
         return data
-    pixels = (_cropped if item.crop else _whole)(data, item, options.size)
+    if not item.width:  # an earlier copy, which may be a panorama
+        picture = decode(data, 1, framings=item.framings)
+        width, height = (picture.width, picture.height)[:: -1 if item.turn % 2 else 1]
+        item = replace(item, width=width, height=height)
+    pixels = (_cropped if item.crop else _whole)(data, item, item.side(options.size))
     if item.shape:
         pixels = in_shape(pixels, item.shape, options.size)
     jpeg = to_jpeg(pixels, QUALITY if options.size else FULL_SIZE_QUALITY)
@@ -54,7 +59,8 @@ def estimate(item: Item, options: Options) -> int:
     if options.originals:
         return item.bytes
     width, height = _kept_size(item)
-    scale = min(1.0, options.size / max(width, height, 1)) if options.size else 1.0
+    side = item.side(options.size)
+    scale = min(1.0, side / max(width, height, 1)) if side else 1.0
     bytes_a_pixel = 0.18 if options.size else 0.21  # typical; plain scenes take about half
     return round(width * height * scale**2 * bytes_a_pixel) + 1000
 
@@ -62,7 +68,8 @@ def estimate(item: Item, options: Options) -> int:
 def _whole(data: bytes, item: Item, side: int | None) -> Pixels:
     # A phone's 4032 pixels decode at half size to 2016: nearly 2048, for a fraction of the work.
     at_least = side - side // 64 if side else None
-    return turned(decode(data, side, at_least=at_least, previews=False).pixels, item.turn)
+    picture = decode(data, side, at_least, previews=False, framings=item.framings)
+    return turned(picture.pixels, item.turn)
 
 
 def _cropped(data: bytes, item: Item, side: int | None) -> Pixels:

@@ -118,7 +118,8 @@ class ExportContents(QWidget):
     def _hint_for(self, tab: int | str | None) -> str:
         if tab == HELD_BACK:
             return self.tr(
-                "These look like a screenshot, a document, or a photo that you never share. "
+                "These look like a screenshot, a document, or a photo that you never share, "
+                "or may show what you cropped out in another program. "
                 "They stay here unless you release them (R)."
             )
         if tab == FILES:

@@ -207,7 +207,7 @@ class ExportDialog(QDialog):
         if self._writing or self._chosen is None:
             return
         albums = [album for album, rows in self._chosen.held_back.items() if shown in rows]
-        if self.contents.held.holds[shown] is Hold.TWIN:
+        if self.contents.held.holds[shown] in (Hold.TWIN, Hold.UNCROPPED):
             self._answer(lambda editor: editor.never_share([shown], False))
         else:
             self._answer(lambda editor: editor.confirm({shown: albums}))

@@ -78,7 +78,9 @@ class ExportForm(QWidget):
         self.unsure = self._box(self.tr("Include unsure photos"))
         self.preset = self._combo(self.tr("Size"), {})
         self._safe = label(self.tr("Copies have no location or camera details."), "faint")
-        self.warning = label(self.tr("Exact copies tell where each was taken."), "warning")
+        self.warning = label(
+            self.tr("Exact copies are uncropped, and tell where each was taken."), "warning"
+        )
         self.crop = self._combo(
             self.tr("Crop to subject"),
             {

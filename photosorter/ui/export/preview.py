@@ -144,6 +144,8 @@ class HeldBack(_Tiles):
     def notes(self, row: int) -> list[Badge]:
         if self.holds[row] is Hold.TWIN:
             return [Badge(self.tr("Like a private one"), Tone.NOTE, glyph="lock")]
+        if self.holds[row] is Hold.UNCROPPED:
+            return [Badge(self.tr("Crop not applied"), Tone.NOTE, glyph="alert")]
         return [Badge(self.tr("Screenshot?"), Tone.NOTE, glyph="alert")]
 
     def button_text(self, row: int, *, pointed_at: bool) -> str:

@@ -1,12 +1,15 @@
+import io
 import os
 import shutil
 from datetime import datetime
 
 import pytest
+from PIL import Image
 
 from photosorter.library.core import Library
 from photosorter.library.model.local_clock import as_datetime
 from photosorter.library.runtime.progress import quietly
+from photosorter.photos.decode import decode
 from tests.library.owner import answered, rows, run, save
 from tests.photos.drawing import lightroom_crop, saved, scene, xmp
 
@@ -111,3 +114,46 @@ def test_marks_on_an_original_pass_to_the_edit_that_hides_it(folder, mark, edit_
     other.rename(folder / "a_edited.jpeg")
     (row,) = rows(folder).values()
     assert row["answered"] and "Cats" in row["albums"] if "Cats" in mark else row["never_share"]
+
+
+def exported(folder, *options):
+    """The size of each JPEG in the destination, by name."""
+    run("export", folder, out := folder.with_name("out"), *options)
+    return {
+        path.name: Image.open(io.BytesIO(path.read_bytes())).size for path in out.rglob("*.jpg")
+    }
+
+
+def test_a_copy_is_made_again_when_its_sidecar_crops_or_turns_it(folder):
+    run("label", folder, "--album", "All")
+    assert exported(folder) == {"a.jpg": (200, 150)}
+    for packet, expected in (LEFT_HALF, (100, 150)), (xmp(tiff_Orientation=8), (150, 200)):
+        (folder / "a.xmp").write_bytes(packet)
+        assert exported(folder) == {"a.jpg": expected}
+
+
+def test_the_gallery_of_exact_copies_follows_their_crops(folder):
+    run("label", folder, "--album", "All")
+    exported(folder, "--originals", "--gallery")
+    (folder / "a.xmp").write_bytes(LEFT_HALF)
+    sizes = exported(folder, "--originals", "--gallery").values()
+    assert sorted(sizes) == [(100, 100), (100, 150), (200, 150)]
+
+
+def test_a_crop_that_cannot_be_applied_holds_the_photo_back_until_it_is_released(folder):
+    save(folder / "b.jpg", seed=1)
+    run("label", folder, "--album", "All")
+    exported(folder)
+    (folder / "a.xmp").write_bytes(LEFT_HALF[:-9])
+    assert [*exported(folder)] == ["b.jpg"] and rows(folder)["a.jpg"]["held_back"]
+    run("label", folder / "a.jpg", "--may-share")
+    assert "a.jpg" in exported(folder)
+
+
+def test_a_copy_gets_a_date_from_its_name_and_never_from_its_files_time(folder):
+    save(folder / "IMG-20190714-WA0001.jpg", seed=1)
+    run("label", folder, "--album", "All")
+    exported(folder)
+    dated, undated = sorted(folder.with_name("out").rglob("*.jpg"))
+    assert b"2019:07:14" in dated.read_bytes()
+    assert not decode(undated.read_bytes(), 8).description.dated

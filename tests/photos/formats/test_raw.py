@@ -38,8 +38,9 @@ def test_a_crop_of_the_sensors_own_shape_does_not_trust_the_preview(compression)
     assert magenta(decode(data, 100)) == 0
 
 
-def test_a_crop_that_cannot_be_applied_is_taken_from_the_preview_that_shows_it():
-    packet = lightroom_crop(0.3, 0.3, 0.7, 1, crs_PerspectiveUpright=1)
+@pytest.mark.parametrize("why", [{"crs_PerspectiveUpright": 1}, {"crs_CropAngle": 5}])
+def test_a_crop_that_cannot_be_applied_is_taken_from_the_preview_that_shows_it(why):
+    packet = lightroom_crop(0, 0, 0.7, 1, **why)
     picture = decode(dng(CARD, CARD[:140, :120], packet), None)
     assert (magenta(picture), picture.shows_too_much) == (0, False)
     assert decode(dng(CARD, CARD, packet), None).shows_too_much

@@ -55,7 +55,8 @@ def test_originals_keep_their_kind_and_numbers_go_on():
 
 
 @pytest.mark.parametrize(
-    "name", ["PXL_20240131_1200.jpg", "Photo 31.01.2024.jpg", "FB_IMG_1706702400000.jpg"]
+    "name",
+    ["PXL_20240131_1200.jpg", "Photo 31.01.2024.jpg", "FB_IMG_1706702400000.jpg", "3 мая.jpg"],
 )
 def test_a_name_does_not_tell_a_date_that_is_left_out(name):
     names = copy_names(items(name, "IMG_2024.jpg"), Options(keep_date=False))

@@ -59,8 +59,17 @@ def test_originals_are_exact(photo):
 
 @pytest.mark.parametrize(("preset", "side"), [("share", 2048), ("small", 1280), ("full", 2400)])
 def test_presets_set_the_long_side(studio, preset, side):
-    item = studio.photo("wide.jpg", Image.new("RGB", (2400, 300)))
-    assert opened(render(item, None, PRESETS[preset])).size == (side, side // 8)
+    item = studio.photo("wide.jpg", Image.new("RGB", (2400, 1200)))
+    assert opened(render(item, None, PRESETS[preset])).size == (side, side // 2)
+
+
+@pytest.mark.parametrize(
+    ("size", "copy"),
+    [((1200, 400), (600, 200)), ((400, 3200), (140, 1120)), ((500, 50), (500, 50))],
+)
+def test_a_panorama_keeps_a_useful_height(studio, size, copy):
+    item = studio.photo("wide.jpg", Image.new("RGB", size))
+    assert opened(render(item, None, Options(size=400))).size == copy
 
 
 @pytest.mark.parametrize("preset", ["share", "originals"])
