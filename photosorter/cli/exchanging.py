@@ -14,17 +14,25 @@ from photosorter.library.exchange import importing
 from photosorter.library.exchange.importing import Source
 from photosorter.library.runtime import configuration, recovery
 from photosorter.library.runtime.pool import Pool
-from photosorter.photos.finding.walk import Listing, Skipped
+from photosorter.photos.finding.walk import Skipped
 from photosorter.store.album_rows import folded
 from photosorter.store.cache import Cache
 
 
 def import_(arguments: Namespace) -> Result:
-    with stages() as report:
-        ((root, listing),) = importing.listings([arguments.folder], report).items()
-    folders = importing.folders_in(root, listing)
-    chosen = [_folder(root, folders, name) for name in arguments.subfolder]
-    keywords, skipped = _keywords(listing) if arguments.keyword or not chosen else ([], [])
+    with (
+        closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
+        closing(Cache(configuration.cache_folder())) as cache,
+        closing(Pool(configuration.Preferences.load().workers)) as pool,
+        stages() as report,
+    ):
+        ((root, listing),) = importing.listings(
+            [arguments.folder], catalogue.left_out(), report
+        ).items()
+        folders = importing.folders_in(root, listing)
+        chosen = [_folder(root, folders, name) for name in arguments.subfolder]
+        to_read = [listing] if arguments.keyword or not chosen else []
+        keywords, skipped = importing.keywords_in(to_read, catalogue, cache, pool, report)
     chosen += [_keyword(root, keywords, name) for name in arguments.keyword]
     if chosen:
         result, unread = _bring_in(chosen)
@@ -36,16 +44,6 @@ def import_(arguments: Namespace) -> Result:
         result.data | {"skipped": [{"path": path, "reason": why} for path, why in left]},
         "\n".join([result.text, *skipped_lines(left)]),
     )
-
-
-def _keywords(listing: Listing) -> tuple[list[Source], list[Skipped]]:
-    with (
-        closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
-        closing(Cache(configuration.cache_folder())) as cache,
-        closing(Pool(configuration.Preferences.load().workers)) as pool,
-        stages() as report,
-    ):
-        return importing.keywords_in([listing], catalogue, cache, pool, report)
 
 
 def _folder(root: str, folders: Sequence[Source], name: str) -> Source:

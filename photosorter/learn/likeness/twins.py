@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -178,7 +178,7 @@ def _detail(picture: Miniature) -> Floats:
     return np.asarray(detail / (cv2.blur(np.abs(detail), (9, 9)) + 0.5), np.float32)
 
 
-def _scaled(picture: NDArray[np.generic], scale: float) -> Miniature:
+def _scaled(picture: NDArray[Any], scale: float) -> Miniature:
     height, width = (max(1, round(side * scale)) for side in picture.shape)
     return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
 

@@ -57,7 +57,8 @@ def trace_of(path: str) -> Trace:
 
 def originals_of(photos: Mapping[bytes, str]) -> dict[str, bytes]:
     """The RAW files and originals that these photos stand for, each with its photo's digest."""
-    shots, found = lru_cache(Shots.of_folder), {}
+    shots = lru_cache(Shots.of_folder)
+    found: dict[str, bytes] = {}
     for photo, path in photos.items():
         folder, name = os.path.split(path)
         with suppress(OSError):

@@ -10,6 +10,7 @@ from photosorter.library.exchange.keywords import OwnersKeywords
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.photos.finding.walk import Listing, Skipped, find_photos
+from photosorter.photos.read import Unreadable
 from photosorter.store.album_rows import folded, valid_name
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -52,7 +53,8 @@ def keywords_in(
 ) -> tuple[list[Source], list[Skipped]]:
     """The commonest first. Those that differ only in letter case are one."""
     jobs = [(file, each.sidecars.get(file.path, ())) for each in found for file in each.photos]
-    keywords, skipped = OwnersKeywords(catalogue, cache), {}
+    keywords = OwnersKeywords(catalogue, cache)
+    skipped: dict[str, Unreadable] = {}
     spellings: dict[str, dict[str, str]] = defaultdict(dict)
     read = pool.imap(lambda job: (job[0].path, keywords.of(*job)), jobs)
     for done, (path, (words, problems)) in enumerate(read, 1):

@@ -49,8 +49,9 @@ def holds(library: Library, rows: Rows) -> Holds:
         released = library.catalogue.privacy.released()
         uncropped[uncropped] = [table.digests[row] not in released for row in rows[uncropped]]
         found[uncropped] = Hold.UNCROPPED
-    found[library.twins.held(rows)] = Hold.TWIN
-    found[table.sizes(rows)[:, 0] == 0] = Hold.UNREAD
+    read = table.sizes(rows)[:, 0] > 0  # the others would have to be decoded to be compared
+    found[np.flatnonzero(read)[library.twins.held(rows[read])]] = Hold.TWIN
+    found[~read] = Hold.UNREAD
     found[np.isin(table.same(rows), [row for row in marked if row is not None])] = Hold.NEVER_SHARE
     return found
 

@@ -61,7 +61,7 @@ class EditedSidecar:
         data = data or _NEW
         self._root, self._declared = parse_tree(data), data.lstrip().startswith(b"<?xml")
         rdf = next(self._root.iter(_tag("rdf:RDF")), None)
-        if rdf is None or self._root.getroottree().docinfo.doctype:
+        if rdf is None or self._root.getroottree().docinfo.internalDTD is not None:
             raise Unreadable(Message.tr("not XMP"))
         self._rdf = rdf
 
