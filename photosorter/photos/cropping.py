@@ -82,7 +82,7 @@ def cut(pixels: Pixels, part: Part, size: Size) -> Pixels:
 
 def _inside(start: float, stop: float, length: int) -> slice:
     first = min(max(round(start), 0), length - 1)
-    return slice(first, max(round(stop), first + 1))
+    return slice(first, first + max(round(stop - start), 1))
 
 
 def _on_turned_pixels(framing: Framing) -> Framing:

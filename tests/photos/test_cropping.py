@@ -49,6 +49,11 @@ def test_a_straightened_crop_is_cut_along_its_own_edges():
     assert difference(picture.pixels, scene(128, 68)[4:-4, 4:-4]) < 1
 
 
+def test_a_crop_that_starts_between_pixels_keeps_its_size():
+    framing = Framing(box=(1.5 / 96, 0, 34.5 / 96, 1))
+    assert decode(saved(scene(), "PNG"), None, framings=(framing,)).pixels.shape == (64, 33, 3)
+
+
 def test_only_what_every_crop_keeps_is_shown():
     crops = Framing(box=(0, 0, 0.75, 0.5)), Framing(box=(0.25, 0.125, 1, 1))
     picture = decode(saved(scene(), "PNG"), None, framings=crops)

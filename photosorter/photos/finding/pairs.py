@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
-from itertools import permutations, product
+from itertools import filterfalse, permutations, product
 
 from photosorter.photos.finding import headers
 from photosorter.photos.finding.edit_names import (
@@ -98,7 +98,8 @@ class Shots:
         paths = os.path.join(self._folder, name), os.path.join(self._folder, other)
         if hint is not _Hint.ALIKE:
             return headers.share_a_time(*paths) or not taken_apart(*paths)
-        if not (is_raw(name) or _is_cut_from(*paths)):
+        named_small = bool(_SMALL_COPY.search(stem_of(other).removeprefix(stem_of(name))))
+        if named_small if is_raw(name) else not _is_cut_from(*paths, named_small):
             return False
         time, its_time = map(headers.capture_time, paths)
         return bool(time and its_time and abs((time - its_time).total_seconds()) < 1)
@@ -112,12 +113,11 @@ def _hints(names: Iterable[str]) -> Iterator[tuple[_Hint, str, str]]:
     starts: list[str] = []  # the earlier shots that this one's name starts with
     for shot in sorted(shots):
         files = shots[shot]
-        for name, other in permutations(files, 2):
+        for name, other in permutations(files, 2) if len(files) > 1 else ():
             if not is_raw(other):
                 yield _Hint.RAW if is_raw(name) else _Hint.ALIKE, name, other
         while starts and not shot.startswith(starts[-1]):
             starts.pop()
-        developed = [name for name in files if not is_raw(name)]
         if original := without_edit_mark(shot):
             originals = shots.get(shot_of(f"{original}."), [])
             yield from ((_Hint.EDIT, *pair) for pair in product(originals, files))
@@ -128,7 +128,8 @@ def _hints(names: Iterable[str]) -> Iterator[tuple[_Hint, str, str]]:
         else:
             for start in starts:
                 if not (shot[len(start)].isdigit() and start[-1].isdigit()):  # 1 and 12
-                    yield from ((_Hint.ALIKE, *pair) for pair in product(shots[start], developed))
+                    pairs = product(shots[start], filterfalse(is_raw, files))
+                    yield from ((_Hint.ALIKE, *pair) for pair in pairs)
         starts.append(shot)
 
 
@@ -144,15 +145,14 @@ def taken_apart(path: str, other: str) -> bool:
     return round(apart) % 3600 != 0
 
 
-def _is_cut_from(path: str, other: str) -> bool:
+def _is_cut_from(path: str, other: str, named_small: bool) -> bool:
     """Whether the other's size is that of a crop, and not of a twin or a small copy."""
     whole, part = headers.sides(path), headers.sides(other)
     if not (whole and part) or part[0] * part[1] >= whole[0] * whole[1]:
         return False
     if abs(part[0] - part[1] * whole[0] / whole[1]) > 1 + _SAME_SHAPE * part[0]:
         return True
-    added = stem_of(other).removeprefix(stem_of(path))
-    return 2 * part[1] > whole[1] and not _SMALL_COPY.search(added)
+    return 2 * part[1] > whole[1] and not named_small
 
 
 def count_videos(videos: list[str], photos: Iterable[str]) -> int:

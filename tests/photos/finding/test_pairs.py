@@ -105,6 +105,13 @@ def test_the_time_of_editing_does_not_part_an_edit_from_its_original(tmp_path):
     assert shown(tmp_path) == ["a-edited.jpg"]
 
 
+@pytest.mark.parametrize(("name", "count"), [("a-2.jpg", 1), ("a_preview.jpg", 2)])
+def test_a_raw_files_export_stands_for_it_unless_it_is_named_as_small(tmp_path, name, count):
+    put(tmp_path, "a.NEF")
+    put(tmp_path, name)
+    assert len(shown(tmp_path)) == count
+
+
 def test_two_edits_are_both_shown(tmp_path):
     for name in ("a.jpg", "a~2.jpg", "a~3.jpg"):
         put(tmp_path, name)

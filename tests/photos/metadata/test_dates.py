@@ -44,7 +44,7 @@ def test_xmp_gives_the_date_only_where_exif_has_none(kind):
     packet = xmp(photoshop_DateCreated="2019-07-14T10:20:30")
     for written, expected in ("0000:00:00 00:00:00", 2019), ("2021:01:02 03:04:05", 2021):
         data = saved(scene(), kind, exif=exif(taken=written), xmp=packet)
-        assert decode(data, 32).taken.year == expected
+        assert decode(data, 32).description.dated.time.year == expected
 
 
 @pytest.mark.parametrize(("other", "counts"), [(Base.Make, True), (Base.Software, False)])
