@@ -2,6 +2,7 @@
 
 import heapq
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -128,9 +129,21 @@ def tally(table: PhotoTable, sorting: Sorting, query: Query = EVERYTHING) -> Tal
         counts.views[View(Kind.ALBUM, album.id)] = int(np.count_nonzero(verdicts == Verdict.IN))
         counts.unsure[album.id] = int(np.count_nonzero(verdicts == Verdict.UNSURE))
         counts.examples[album.id] = len(examples)
-        if len(examples := examples[~sorting.never_share[examples]]):
-            counts.covers[album.id] = int(examples[0])
+        if (cover := _cover(sorting, album.id, teaching, counts.covers.values())) is not None:
+            counts.covers[album.id] = cover
     return counts
+
+
+def _cover(sorting: Sorting, album: int, known: Mask, taken: Iterable[int]) -> int | None:
+    """A favourite, or else an example, or else a very sure guess, that no other album shows."""
+    column = sorting.column(album)
+    rows = np.flatnonzero(
+        (sorting.verdicts[:, column] == Verdict.IN) & known & ~sorting.never_share
+    )
+    # Scores are rounded, or the cover would change with every answer.
+    merit = np.where(sorting.settled[rows, column], 2, sorting.scores[rows, column].round(1))
+    merit += 4 * sorting.favourite[rows] - 8 * np.isin(rows, list(taken))
+    return int(rows[merit.argmax()]) if len(rows) else None
 
 
 def moved(before: Sorting, after: Sorting) -> int:

@@ -19,6 +19,8 @@ from photosorter.ui.widgets.grid import PhotoGrid
 CHIP_HEIGHT, INSET = 24, 5
 # Chips cover at most this share of a photo's height, and so do badges, beyond their first line.
 MOST_COVERED = 1 / 3
+# On a tile that is lower than this, badges keep only their signs.
+SMALL = 115
 RESTED_MS = 5000
 MORE = "…"
 
@@ -30,6 +32,12 @@ def _inside(tile: QRectF) -> QRectF:
 def _heart(tile: QRectF) -> QRectF:
     frame, side = _inside(tile), badges.HEIGHT
     return QRectF(frame.right() - side, frame.top(), side, side)
+
+
+def _as_sign(badge: Badge) -> Badge:
+    if badge.brief is not None or (badge.album is None and badge.tone is Tone.ANSWER):
+        return badge
+    return replace(badge, brief="?" if badge.tone is Tone.UNSURE else "")
 
 
 def _fit(chips: list[Badge], frame: QRectF) -> tuple[list[Badge], list[QRectF]]:
@@ -120,7 +128,10 @@ class AnswerGrid(PhotoGrid):
             badges.draw_heart(painter, _heart(rect), full=liked)
             frame.setRight(_heart(rect).left() - badges.GAP)
         frame.setHeight(max(frame.height() * MOST_COVERED, badges.HEIGHT))
-        badges.draw_all(painter, self.badges(row), frame)
+        shown = self.badges(row)
+        if rect.height() < SMALL or frame.width() < SMALL / 2:
+            shown = [_as_sign(badge) for badge in shown]
+        badges.draw_all(painter, shown, frame)
         if pointer:
             for chip, place in self.chips(self.indexAt(pointer).row()):
                 badges.draw(painter, chip, place, signs=False)
@@ -140,7 +151,7 @@ class AnswerGrid(PhotoGrid):
             if badge.album is None or badge.album not in (self.album, *around):
                 shown.append(badge)
             elif badge.album == self.album and badge.tone is not Tone.GUESS:
-                shown.append(replace(badge, brief="?" if badge.tone is Tone.UNSURE else ""))
+                shown.insert(row in self.stacks, _as_sign(badge))
         return shown
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -242,7 +253,8 @@ class AnswerGrid(PhotoGrid):
         return self.selected().tolist() if self._is_selected(point) else [row]
 
     def _stack_badge(self, row: int) -> Badge:
-        return Badge(number(len(self.stacks[row]) + 1), Tone.NOTE, glyph="stack")
+        count = number(len(self.stacks[row]) + 1)
+        return Badge(count, Tone.NOTE, glyph="stack", brief=count)
 
     def _on_stack_badge(self, row: int, point: QPoint) -> bool:
         frame = _inside(self.tile(self.indexAt(point).row()))
