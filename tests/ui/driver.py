@@ -109,7 +109,7 @@ class Driver:
         self.settle()
 
     def key(self, keys):
-        QTest.keySequence(QApplication.focusWidget(), keys)
+        QTest.keySequence(wait(QApplication.focusWidget, 5), keys)  # Qt crashes on None
         self.settle()
 
     def sidebar_point(self, text):
@@ -175,6 +175,8 @@ class Driver:
         line = tree.visualItemRect(self.folder_item(path))
         QTest.mouseClick(tree.viewport(), LEFT, PLAIN, QPoint(line.right() - 9, line.center().y()))
         self.pick(wait(QApplication.activePopupWidget), text)
+        if not QApplication.activeModalWidget():
+            self.activate()  # there is no window manager to give the keys back
 
     def drop(self, dragged, widget, point):
         how = (Qt.DropAction.CopyAction, dragged, LEFT, PLAIN)

@@ -53,6 +53,7 @@ class Browser(Page):
         self._rows: Rows | None = None
         """Every photo of the view, those under a stack too; None until it is arranged."""
         self._timeline: Timeline | None = None
+        self._redated = False
         side = int(str(settings.value("tile", USUAL)))
         self.grid = AnswerGrid(session, thumbnails, self.tr("Photos"), side)
         self.scrubber = Scrubber(self.grid)
@@ -95,6 +96,7 @@ class Browser(Page):
         self.scrubber.valueChanged.connect(self.reshape, Qt.ConnectionType.QueuedConnection)
         self.grid.pointer_left.connect(self._follow)
         session.changed.connect(self._follow)
+        session.scanning.advanced.connect(self._check_dates)
         session.bursts_found.connect(self._stack_if_free)
         session.scanning.reported.connect(self._describe)
 
@@ -161,6 +163,7 @@ class Browser(Page):
     def _arranged(self, made: Timeline) -> None:
         current = self.grid.current() if len(self.grid.selected()) else None
         self._rows, self._timeline = made.rows, made
+        self._check_dates()
         self._refresh.hide()
         self.grid.stacks = made.stacks
         self.grid.show_rows(made.tiles, made.sections)
@@ -168,11 +171,14 @@ class Browser(Page):
             self.grid.go_to(current)
         self._follow()
 
-    def _is_free(self) -> bool:
+    def _check_dates(self) -> None:
+        self._redated = self._timeline is not None and self._timeline.outdated(self.session.table)
+
+    def _is_free(self, *, even_scrolled: bool = False) -> bool:
         """Whether the photos can move without the owner losing their place."""
         grid = self.grid
-        in_use = grid.pointed_at() or grid.selectionModel().hasSelection() or grid.verticalOffset()
-        return self.isVisible() and not in_use
+        in_use = grid.pointed_at() or grid.selectionModel().hasSelection()
+        return self.isVisible() and not in_use and (even_scrolled or not grid.verticalOffset())
 
     def _stack_if_free(self) -> None:
         if self.stacking and not self.view.rows and self.view.kind is not Kind.SIMILAR:
@@ -185,9 +191,7 @@ class Browser(Page):
     def _follow(self) -> None:
         """Newcomers join at the end, and leavers fade, until the owner refreshes."""
         session = self.session
-        if self._rows is None or self._timeline is None:
-            return
-        if self.album and not session.album(self.album):
+        if self._rows is None or (self.album and not session.album(self.album)):
             return
         self.grid.belongs = belongs = views.members(session.table, session.sorting, self.view)
         rows = self._rows
@@ -198,15 +202,14 @@ class Browser(Page):
         gone = not (session.sorting.shown | belongs)[rows].all()
         files_changed = gone or (new.any() and follows_files)
         all_gone = follows_files and not belongs[rows].any()
-        redated = self._timeline.outdated(session.library)
         # Dates come as photos are read. Following each would keep the whole page shuffling.
-        stale = files_changed or (redated and not session.scanning.analysing)
-        if (files_changed and all_gone) or (stale and self._is_free()):
+        stale = files_changed or (self._redated and not session.scanning.analysing)
+        if (files_changed and all_gone) or (stale and self._is_free(even_scrolled=gone)):
             if not self._lane.pending:
                 self.arrange()
         elif new.any():
             self._append(rows, np.flatnonzero(new))
-        if new.any() or redated or not belongs[rows].all():
+        if new.any() or self._redated or not belongs[rows].all():
             self._refresh.show()
         if not self.grid.pointed_at():
             self.reshape()

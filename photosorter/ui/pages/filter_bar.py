@@ -49,25 +49,25 @@ class FilterBar(QWidget):
         self._show()
 
     def clear(self) -> None:
-        self._set(EVERYTHING)
+        self.set_query(EVERYTHING)
 
     def set_period(self, period: Period | None, name: str = "") -> None:
         since, until = period or (None, None)
         self._period_name = name
-        self._set(replace(self.query, since=since, until=until))
+        self.set_query(replace(self.query, since=since, until=until))
 
     def set_folder(self, folder: str | None) -> None:
-        self._set(replace(self.query, folder=folder))
+        self.set_query(replace(self.query, folder=folder))
 
     def toggle_favourites(self) -> None:
-        self._set(replace(self.query, favourites=not self.query.favourites))
+        self.set_query(replace(self.query, favourites=not self.query.favourites))
 
     def _drop_lost_folder(self) -> None:
         folder = self.query.folder
         if folder and not any(root.holds(folder) for root in self._contents.folders):
             self.set_folder(None)
 
-    def _set(self, query: Query) -> None:
+    def set_query(self, query: Query) -> None:
         before, self.query = self.query, query
         self._show()
         if query != before:

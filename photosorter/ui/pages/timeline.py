@@ -9,7 +9,7 @@ from PySide6.QtCore import QCoreApplication
 from photosorter.library.core import Library
 from photosorter.library.model import views
 from photosorter.library.model.sorting import Sorting
-from photosorter.library.model.table import Rows
+from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.library.model.views import Kind, Order, View
 from photosorter.ui.widgets import dates
 from photosorter.ui.widgets.justified import Section
@@ -25,8 +25,8 @@ class Timeline:
     dates: NDArray[np.float64]
     """Of the tiles that lie under a month, as far as was known then."""
 
-    def outdated(self, library: Library) -> bool:
-        return bool((library.table.dates(self.tiles[: len(self.dates)]) != self.dates).any())
+    def outdated(self, table: PhotoTable) -> bool:
+        return bool((table.dates(self.tiles[: len(self.dates)]) != self.dates).any())
 
 
 def timeline(

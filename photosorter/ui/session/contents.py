@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from photosorter.library.model.folder_tree import Folder, folder_tree
+from photosorter.library.model.local_clock import DAY
 from photosorter.library.scan.arrivals import Arrivals
 from photosorter.ui.session.session import Session
 
@@ -39,7 +40,8 @@ class Contents(QObject):
             counted = roots, table.folders(rows), library.scanner.survey.left_out
             if counted != self._counted[0]:
                 self._counted = counted, folder_tree(*counted)
-            years = table.dates(rows).astype("datetime64[s]").astype("datetime64[Y]").astype(int)
+            days = np.unique(table.dates(rows) // DAY).astype("datetime64[D]")
+            years = days.astype("datetime64[Y]").astype(int)
             return (
                 self._counted[1],
                 tuple((np.unique(years)[::-1] + 1970).tolist()),

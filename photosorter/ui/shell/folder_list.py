@@ -34,6 +34,7 @@ class FolderList(QTreeWidget):
         """Those that have an item. A folder's children get theirs when it is first unfolded."""
         self._marked: str | None = None
         self.setAccessibleName(self.tr("Folders"))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the photos
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setIndentation(INDENT)

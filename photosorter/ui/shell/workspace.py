@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
-from photosorter.library.model.query import EVERYTHING
+from photosorter.library.model.query import EVERYTHING, Query
 from photosorter.library.model.views import Kind, View
 from photosorter.ui.pages.browser import Browser
 from photosorter.ui.pages.groups import Groups
@@ -85,7 +85,7 @@ class Workspace(QSplitter):
 
     def show_folder(self, folder: str) -> None:
         self._view = View(Kind.ALL)
-        self.browser.filters.set_folder(folder)
+        self.browser.filters.set_query(Query(folder=folder))  # all that the tree has counted
         self.browser.show_view(self._view)
         self._turn_to(self.browser)
 
