@@ -53,7 +53,7 @@ class Library:
         self.twins = Twins(table, self.catalogue, self.cache, self.pictures)
         self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
-        self.subjects = Subjects(table, self.analyser, self.pictures, self.editor)
+        self.subjects = Subjects(table, self.analyser, self.pictures, self.editor.strokes)
         self.set_folders(folders)
 
     def __enter__(self) -> Self:

@@ -13,7 +13,7 @@ from PIL import Image, PngImagePlugin
 from photosorter.errors import PhotoSorterError
 from photosorter.learn.operator import file as operator_file
 from photosorter.learn.operator.classifiers import CLASSIFIERS, Progress
-from photosorter.learn.operator.transform import Levels, Mask, Operator, Pair, train
+from photosorter.learn.operator.transform import Levels, Operator, Pair, PixelMask, train
 from photosorter.learn.operator.window import Window, raw_values
 from photosorter.photos.decode import decode
 from photosorter.photos.finding.walk import find_photos
@@ -206,7 +206,7 @@ def _partner(path: Path, of: Path, pixels: Pixels) -> Pixels:
     return own
 
 
-def _mask(path: Path | None, of: Path, pixels: Pixels) -> Mask | None:
+def _mask(path: Path | None, of: Path, pixels: Pixels) -> PixelMask | None:
     return None if path is None else np.asarray(_partner(path, of, pixels).any(axis=2))
 
 

@@ -59,7 +59,7 @@ class Kept:
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class CopyJob:
     """A file to write, from the photo or else from an earlier copy of it that tells too much."""
 
     name: str
@@ -76,7 +76,7 @@ class AlbumPlan:
     folder: Folder | None  # what an earlier export made
     name: str  # of the folder, after this export
     label: Label
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[CopyJob] = field(default_factory=list)
     homes: dict[int, str] = field(default_factory=dict)  # each photo's file, after this export
     removals: list[str] = field(default_factory=list)
     aside: list[str] = field(default_factory=list)
@@ -158,7 +158,7 @@ class _Planner:
             name = self._name(item, next(iter(earlier or gone), None), bool(earlier))
             telling = next((entry for entry in earlier if tells_more(entry, options)), None)
             reason = _why_again(earlier[0], wanted, telling) if earlier and wanted else _NEW
-            self._write(Job(name, item, telling), reason)
+            self._write(CopyJob(name, item, telling), reason)
         self._house(item.photo, name, earlier)
         target.copies.append(Copy(item, target.album.name, f"{target.name}/{name}", not current))
 
@@ -169,7 +169,7 @@ class _Planner:
         name, telling = entry.path, tells_more(entry, options)
         if telling and not edited:
             name = self._name(as_item(self._path, entry), entry, True)
-            self._write(Job(name, None, entry), _TOLD_MORE)
+            self._write(CopyJob(name, None, entry), _TOLD_MORE)
         self._house(photo, name, self._spare_last(intact, None if edited else entry.digest))
         self._keep(entry, _EARLIER, packed=not (edited and telling), name=name)
 
@@ -241,7 +241,7 @@ class _Planner:
         wanted = suffix_of(item, self._options)
         return last.path if in_place and suffix == wanted else self._names.claim(stem, wanted)
 
-    def _write(self, job: Job, reason: str) -> None:
+    def _write(self, job: CopyJob, reason: str) -> None:
         self._target.jobs.append(job)
         self._note(Action.WRITE, job.name, reason)
 

@@ -12,9 +12,9 @@ from natsort import natsort_keygen
 from photosorter.errors import Cancelled
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable
-from photosorter.share.album_plan import AlbumPlan, Job, as_item
+from photosorter.share.album_plan import AlbumPlan, CopyJob, as_item
 from photosorter.share.destination import notices
-from photosorter.share.destination.album_folder import Shelf, sweep
+from photosorter.share.destination.album_folder import AlbumFolder, sweep
 from photosorter.share.destination.ledger import Entry, Ledger
 from photosorter.share.destination.recipe import Recipe, tells_more
 from photosorter.share.destination.safeguards import Safeguards, set_aside
@@ -35,7 +35,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class _Made:
-    job: Job
+    job: CopyJob
     data: bytes = b""
     recipe: Recipe | None = None
     failure: tuple[str, str] | None = None
@@ -64,11 +64,11 @@ def write(
             if planned.albums:
                 planned.destination.mkdir(parents=True, exist_ok=True)
                 sweep(planned.destination)
-            shelves = [writer.album(planned.destination, each, step) for each in planned.albums]
+            folders = [writer.album(planned.destination, each, step) for each in planned.albums]
             progress(total, total)
             # Only now, so that a batch cut short goes on in all of its folders.
-            for shelf, target in zip(shelves, planned.albums, strict=True):
-                shelf.finish(target.label)
+            for folder, target in zip(folders, planned.albums, strict=True):
+                folder.finish(target.label)
         finally:
             writer.catch_up(planned)
     except OSError as error:
@@ -98,72 +98,72 @@ class _Writer:
         items = {copy.item.source: copy.item.photo for copy in planned.copies}
         self.outcome.failed += [(s, barred[photo]) for s, photo in items.items() if photo in barred]
 
-    def album(self, destination: Path, target: AlbumPlan, step: Callable[[], None]) -> Shelf:
+    def album(self, destination: Path, target: AlbumPlan, step: Callable[[], None]) -> AlbumFolder:
         label = target.label._replace(finished=bool(target.folder and target.folder.label.finished))
         keepers = self._ledger, self._safeguards
         if target.folder:
-            shelf = Shelf(target.folder, *keepers)
+            folder = AlbumFolder(target.folder, *keepers)
         else:
-            shelf = Shelf.create(destination / target.name, target.album.id, label, *keepers)
+            folder = AlbumFolder.create(destination / target.name, target.album.id, label, *keepers)
         try:
-            shelf.relabel(target.name, label)
-            self._tell_of(shelf.set_aside(target.aside))
-            self.outcome.removed += shelf.remove(target.removals)
+            folder.relabel(target.name, label)
+            self._tell_of(folder.set_aside(target.aside))
+            self.outcome.removed += folder.remove(target.removals)
             if target.tainted:  # at once, since the export may be stopped before it remakes them
                 for kind in (archive.ZIP, book.BOOK, gallery.PAGE):
-                    shelf.remove(shelf.of_kind(kind))
-                gallery.remove_orphans(shelf)
-            self._copies(shelf, target, step)
-            self._bundles(shelf, target, step)
+                    folder.remove(folder.of_kind(kind))
+                gallery.remove_orphans(folder)
+            self._copies(folder, target, step)
+            self._bundles(folder, target, step)
         except Cancelled:
-            shelf.land()
+            folder.land()
             raise
         finally:
-            shelf.abandon()
-        return shelf
+            folder.abandon()
+        return folder
 
-    def _copies(self, shelf: Shelf, target: AlbumPlan, step: Callable[[], None]) -> None:
+    def _copies(self, folder: AlbumFolder, target: AlbumPlan, step: Callable[[], None]) -> None:
         outcome, sources = self.outcome, {}
-        make = partial(_make, shelf.path, target.album.name, target.options)
+        make = partial(_make, folder.path, target.album.name, target.options)
         made: _Made
         for made in self._imap(make, target.jobs):
             if made.failure:
                 outcome.failed.append(made.failure)
             if made.recipe:
-                with shelf.writing(made.job.name, made.recipe.text(), made.recipe.photo) as file:
+                with folder.writing(made.job.name, made.recipe.text(), made.recipe.photo) as file:
                     file.write(made.data)
                 sources[made.job.name] = made.job.item.source if made.job.item else made.job.name
             step()
-        shelf.land()
-        for entry in shelf.blocked:
+        folder.land()
+        for entry in folder.blocked:
             why = Message.tr(
                 "{file} was added or edited during the export, and stays", file=entry.path
             )
             outcome.failed.append((sources.pop(entry.path), why))
-        outcome.written += len(sources.keys() & shelf.intact.keys())
+        outcome.written += len(sources.keys() & folder.intact.keys())
         # A copy that changed its name goes only now that the new one is there.
-        here = {(entry.photo, path) for path, entry in (shelf.intact | shelf.edited).items()}
+        here = {(entry.photo, path) for path, entry in (folder.intact | folder.edited).items()}
         moved = {photo: path for photo, path in target.homes.items() if (photo, path) in here}
-        shelf.remove(
+        folder.remove(
             path
-            for path, entry in shelf.intact.items()
+            for path, entry in folder.intact.items()
             if entry.photo is not None
             and moved.get(entry.photo, path) != path
             and path not in target.spared
         )
 
-    def _bundles(self, shelf: Shelf, target: AlbumPlan, step: Callable[[], None]) -> None:
+    def _bundles(self, folder: AlbumFolder, target: AlbumPlan, step: Callable[[], None]) -> None:
         album, options, imap = target.album, target.options, self._imap
         wanted = options.gallery or options.zip or options.book
-        copies = _presentable(shelf, target) if wanted else []
+        copies = _presentable(folder, target) if wanted else []
         focus = {item.photo: gallery.focus_in_copy(item, options) for item in album.items}
         title = " ".join(filter(None, (album.name, options.batch)))
-        slides = gallery.update(shelf, title, copies if options.gallery else [], focus, imap, step)
+        slides = gallery.update(folder, title, copies if options.gallery else [], focus, imap, step)
         self.outcome.warnings += archive.update(
-            shelf, title, copies if options.zip else [], slides, options.zip_limit, step
+            folder, title, copies if options.zip else [], slides, options.zip_limit, step
         )
         self.outcome.warnings += book.update(
-            shelf, title, copies if options.book else [], imap, step
+            folder, title, copies if options.book else [], imap, step
         )
 
     def _tell_of(self, moved: list[Path]) -> None:
@@ -178,7 +178,7 @@ class _Writer:
         ]
 
 
-def _make(folder: Path, album: str, options: Options, job: Job) -> _Made:
+def _make(folder: Path, album: str, options: Options, job: CopyJob) -> _Made:
     """Runs on a worker. Where the photo fails, an earlier copy that tells too much stands in."""
     failure = None
     for item in _sources(folder, job):
@@ -191,7 +191,7 @@ def _make(folder: Path, album: str, options: Options, job: Job) -> _Made:
     return _Made(job, failure=failure)
 
 
-def _sources(folder: Path, job: Job) -> Iterator[Item]:
+def _sources(folder: Path, job: CopyJob) -> Iterator[Item]:
     if job.item:
         yield job.item
     if job.earlier:
@@ -202,11 +202,11 @@ def _sources(folder: Path, job: Job) -> Iterator[Item]:
         yield copy
 
 
-def _presentable(shelf: Shelf, target: AlbumPlan) -> list[Entry]:
+def _presentable(folder: AlbumFolder, target: AlbumPlan) -> list[Entry]:
     """The copies to pack, oldest first: one a photo, the owner's edit if any."""
     natural = natsort_keygen()
     found = {}
-    for entry in (shelf.intact | shelf.edited).values():
+    for entry in (folder.intact | folder.edited).values():
         if entry.photo not in target.homes or entry.path in target.spared:
             continue
         if not tells_more(entry, target.options):

@@ -62,7 +62,7 @@ def seen(pixels):
 def held(photos, taken, secrets):
     """Pairs of a photo's place and the secret that it is a twin of."""
     sketches, miniatures = zip(*photos, strict=True)
-    for place, looks in twins.looks(np.array(sketches), np.array(taken), secrets):
+    for place, looks in twins.comparisons(np.array(sketches), np.array(taken), secrets):
         found = (look.secret for look in looks if look.finds(miniatures[place]))
         if secret := next(found, None):
             yield place, secret

@@ -17,8 +17,11 @@ from tests.library.owner import answered, private, retag, run
 
 ANSWERS = {
     **{f"cat{seed}.jpg": ["Cats"] for seed in range(3)},
-    "cat3.jpg": [], "scene0.jpg": [], "scene1.jpg": [],
-    "dog0.jpg": ["Dogs", "Rëx"], "dog1.jpg": ["Dogs"],
+    "cat3.jpg": [],
+    "scene0.jpg": [],
+    "scene1.jpg": [],
+    "dog0.jpg": ["Dogs", "Rëx"],
+    "dog1.jpg": ["Dogs"],
 }
 
 

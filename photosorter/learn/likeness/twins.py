@@ -68,7 +68,7 @@ class Secret:
 
 
 @dataclass(frozen=True)
-class Look:
+class Comparison:
     """One way in which a photo may be a twin."""
 
     secret: Secret
@@ -93,9 +93,9 @@ def miniature(pixels: NDArray[np.uint8]) -> Miniature:
     return _scaled(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), SIDE / max(pixels.shape[:2]))
 
 
-def looks(
+def comparisons(
     sketches: Sketches, taken: NDArray[np.floating], secrets: Sequence[Secret]
-) -> Iterator[tuple[int, list[Look]]]:
+) -> Iterator[tuple[int, list[Comparison]]]:
     """The photos that are worth a look, for their layouts or their times (NaN where unknown).
 
     An edit keeps its capture time, so a photo of the very same second may be any crop.
@@ -114,18 +114,20 @@ def looks(
             views = np.flatnonzero(alike >= WORTH_A_LOOK)
             for each in views[np.argsort(-alike[views])][:MOST_LOOKS].tolist():
                 secret, view = divmod(each, len(_VIEWS))
-                found.append(Look(secrets[secret], *_VIEWS[view]))
+                found.append(Comparison(secrets[secret], *_VIEWS[view]))
         near = np.arange(firsts[photo], ends[photo])
         alike, apart = theirs[near, 0] @ ours[photo], times[near] != taken[photo]
         for place in np.lexsort((-alike, apart))[:MOST_LOOKS].tolist():
-            found.append(Look(secrets[near[place]], 0, ZOOMS[:1] if apart[place] else ZOOMS, True))
+            found.append(
+                Comparison(secrets[near[place]], 0, ZOOMS[:1] if apart[place] else ZOOMS, True)
+            )
         if found:
             yield photo, found
 
 
 def namesakes(
     names: Sequence[str], taken: NDArray[np.floating], secrets: Sequence[Secret]
-) -> Iterator[tuple[int, list[Look]]]:
+) -> Iterator[tuple[int, list[Comparison]]]:
     """Without times to go by, a photo with a secret's name, or that and more, may be any crop."""
     named, photos = defaultdict(list), defaultdict(list)
     for secret in secrets:
@@ -138,7 +140,7 @@ def namesakes(
         for photo in some if len(some) <= MOST_NAMESAKES else ():
             undated = [each for each in named[name] if np.isnan(each.taken + taken[photo])]
             if undated:
-                yield photo, [Look(each, 0, ZOOMS) for each in undated[:MOST_LOOKS]]
+                yield photo, [Comparison(each, 0, ZOOMS) for each in undated[:MOST_LOOKS]]
 
 
 def _best(ours: Floats, theirs: Floats) -> Floats:

@@ -14,7 +14,7 @@ from photosorter.learn.operator.window import Extractor, Window
 from photosorter.learn.vectors import Floats
 
 Levels = NDArray[np.uint32]
-Mask = NDArray[np.bool_]
+PixelMask = NDArray[np.bool_]
 
 # Training keeps a random sample within both limits. They trade accuracy for time and memory.
 MOST_SAMPLES, MOST_SAMPLE_VALUES = 300_000, 64_000_000
@@ -27,7 +27,7 @@ class Pair:
     image: NDArray[Any]  # (h, w, channels)
     wanted: Levels  # (h, w)
     # (h, w): the places that count. In training, a number says how much. None is all, equally.
-    mask: Mask | Floats | None = None
+    mask: PixelMask | Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Operator:
     channels: int
     levels: Levels  # (classes,): the output for each of the model's classes, ascending
 
-    def apply(self, image: NDArray[Any], mask: Mask | None = None) -> Levels:
+    def apply(self, image: NDArray[Any], mask: PixelMask | None = None) -> Levels:
         """The likeliest level at each place, (h, w); 0 outside the mask."""
         output = np.zeros(image.shape[:2], np.uint32)
         for places, chances in self._tiles(image, mask):
@@ -59,7 +59,7 @@ class Operator:
         return int(np.count_nonzero(wrong & mask)), int(np.count_nonzero(mask))
 
     def _tiles(
-        self, image: NDArray[Any], mask: Mask | None
+        self, image: NDArray[Any], mask: PixelMask | None
     ) -> Iterator[tuple[NDArray[np.intp], Floats]]:
         views = self.window.views(image)
         chosen = np.ones(image.shape[0] * image.shape[1], bool) if mask is None else mask.ravel()

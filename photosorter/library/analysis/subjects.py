@@ -12,10 +12,10 @@ from photosorter.errors import PhotoSorterError
 from photosorter.learn.albums.answers import Verdict
 from photosorter.learn.subject import crop
 from photosorter.learn.subject.masks import Subject, learn_subject
+from photosorter.learn.subject.strokes import Stroke
 from photosorter.learn.vectors import Floats
 from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.analysis.pictures import Pictures
-from photosorter.library.answers.editor import Editor
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.photos.read import Unreadable
@@ -26,8 +26,15 @@ SHAPES = {"free": None, "square": 1.0, "4:5": 0.8}
 
 
 class Subjects:
-    def __init__(self, table: PhotoTable, analyser: Analyser, pictures: Pictures, editor: Editor):
-        self._table, self._analyser, self._editor = table, analyser, editor
+    def __init__(
+        self,
+        table: PhotoTable,
+        analyser: Analyser,
+        pictures: Pictures,
+        strokes: Callable[[int], dict[bytes, list[Stroke]]],
+    ) -> None:
+        """`strokes` gives an album's, by the digests of their photos."""
+        self._table, self._analyser, self._strokes = table, analyser, strokes
         self._lock = threading.Lock()
         self._learned: dict[int, tuple[object, Subject | None]] = {}
         self._patches = lru_cache(maxsize=5 * EACH_SIDE)(partial(_patches, analyser, pictures))
@@ -49,7 +56,7 @@ class Subjects:
         return Finder(sorting, self._table, self._patches, found)
 
     def _learn(self, sorting: Sorting, album: int) -> None:
-        strokes = sorted(self._editor.strokes(album).items())
+        strokes = sorted(self._strokes(album).items())
         marked = [(row, s) for d, s in strokes if (row := self._table.row_of(d)) is not None]
         verdicts = sorting.verdicts[:, sorting.column(album)]
         inside = self._pick(sorting, album, verdicts == Verdict.IN)

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.likeness import twins
+from photosorter.library.analysis.miniatures import make_miniatures, opened
 from photosorter.library.analysis.pictures import Pictures
-from photosorter.library.identity.miniatures import make_miniatures, opened
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.photos import traits
 from photosorter.photos.finding.edit_names import stem_of
@@ -86,24 +86,24 @@ class Twins:
             sketches, sure = self._sketches(group)
             names = [_name(self._table.paths[row]) for row in group]
             given = self._taken(group), secrets[compared:]
-            for place, looks in chain(
-                twins.looks(sketches, *given), twins.namesakes(names, *given)
+            for place, comparisons in chain(
+                twins.comparisons(sketches, *given), twins.namesakes(names, *given)
             ):
                 row = group[place]
-                latest[row] = self._look(row, looks, latest[row])
+                latest[row] = self._compare(row, comparisons, latest[row])
             self._found.update((row, (len(secrets), latest[row])) for row in sure)
         return latest
 
-    def _look(self, row: int, looks: list[twins.Look], latest: int) -> int:
-        if all(look.secret.said <= latest for look in looks):
+    def _compare(self, row: int, comparisons: list[twins.Comparison], latest: int) -> int:
+        if all(each.secret.said <= latest for each in comparisons):
             return latest
         try:
             picture = twins.miniature(self._pictures.small(row, turned=False))
         except Unreadable:  # it may be one
-            return max(latest, *(look.secret.said for look in looks))
-        for look in looks:
-            if look.secret.said > latest and look.finds(picture):
-                latest = look.secret.said
+            return max(latest, *(each.secret.said for each in comparisons))
+        for each in comparisons:
+            if each.secret.said > latest and each.finds(picture):
+                latest = each.secret.said
         return latest
 
     def _sketches(self, rows: list[int]) -> tuple[NDArray[np.uint8], list[int]]:

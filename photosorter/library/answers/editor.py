@@ -246,7 +246,7 @@ class Editor(History):
         self.inherit(found)
         lacking = (each for each in self._catalogue.privacy.private() if not each.has_miniature)
         if files := {each.digest: found.originals.get(each.digest, each.path) for each in lacking}:
-            from photosorter.library.identity.miniatures import keep_miniatures
+            from photosorter.library.analysis.miniatures import keep_miniatures
 
             keep_miniatures(self._catalogue, self._cache, files)
 

@@ -63,7 +63,7 @@ def _flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-class Shelf:
+class AlbumFolder:
     """An album's folder, open for changes. It replaces and removes only our unedited files."""
 
     def __init__(self, folder: Folder, ledger: Ledger, safeguards: Safeguards) -> None:

@@ -9,7 +9,7 @@ from typing import BinaryIO
 from zipfile import ZipFile, ZipInfo
 
 from photosorter.message import Message
-from photosorter.share.destination.album_folder import Shelf
+from photosorter.share.destination.album_folder import AlbumFolder
 from photosorter.share.destination.earlier_exports import BESIDE, locate
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import printable
@@ -29,7 +29,7 @@ class _Part:
 
 
 def update(
-    shelf: Shelf,
+    folder: AlbumFolder,
     title: str,
     copies: Sequence[Entry],
     slides: Mapping[str, Slide],
@@ -37,19 +37,21 @@ def update(
     step: Callable[[], None],
 ) -> list[Message]:
     """Make the ZIPs beside the folder hold exactly these copies. Returns lines for the owner."""
-    parts = _split(shelf, title, copies, slides, limit)
-    zips, warnings = Bundles(shelf, ZIP, ".zip", len(parts)), []
+    parts = _split(folder, title, copies, slides, limit)
+    zips, warnings = Bundles(folder, ZIP, ".zip", len(parts)), []
     for number, part in enumerate(parts, 1):
         stem = zips.stem(number)
         shown = [slides[copy.path] for copy in part.copies if copy.path in slides]
         html = page(title, shown, zips.part(number)) if shown else b""
-        pictures = {path: shelf.intact[path] for slide in shown for path in slide.pictures}
+        pictures = {path: folder.intact[path] for slide in shown for path in slide.pictures}
         members = [*part.copies, *pictures.values()]
         made_from = stem, html, [(member.path, member.digest) for member in members]
-        path, filled = zips.put(number, made_from, partial(_pack, shelf, stem, members, html, step))
+        path, filled = zips.put(
+            number, made_from, partial(_pack, folder, stem, members, html, step)
+        )
         for _ in () if filled else part.copies:
             step()
-        if limit and path in shelf.intact and shelf.intact[path].size > limit:
+        if limit and path in folder.intact and folder.intact[path].size > limit:
             warnings.append(
                 Message.tr(
                     "{file} is over the size limit: {photo} alone is too big",
@@ -61,13 +63,13 @@ def update(
 
 
 def _split(
-    shelf: Shelf,
+    folder: AlbumFolder,
     title: str,
     copies: Sequence[Entry],
     slides: Mapping[str, Slide],
     limit: int | None,
 ) -> list[_Part]:
-    root = len(os.fsencode(shelf.path.name + _LONGEST_COUNT))
+    root = len(os.fsencode(folder.path.name + _LONGEST_COUNT))
 
     def packed(path: str, size: int) -> int:
         return size + _HEADERS + 2 * (root + len(path.encode()))
@@ -77,7 +79,7 @@ def _split(
     for copy in copies:
         size = packed(copy.path, copy.size)
         if slide := slides.get(copy.path):
-            size += sum(packed(path, shelf.intact[path].size) for path in slide.pictures)
+            size += sum(packed(path, folder.intact[path].size) for path in slide.pictures)
             size += _PAGE_LINE + 3 * len(copy.path.encode())  # a link may escape every byte
         if not parts or (limit and parts[-1].size + size > limit):
             parts.append(_Part(empty))
@@ -87,7 +89,7 @@ def _split(
 
 
 def _pack(
-    shelf: Shelf,
+    folder: AlbumFolder,
     stem: str,
     members: Sequence[Entry],
     html: bytes,
@@ -102,6 +104,6 @@ def _pack(
             info.external_attr = 0o100644 << 16
             archive.writestr(info, html)
         for member in members:
-            archive.write(locate(shelf.path, member.path), f"{root}/{member.path}")
+            archive.write(locate(folder.path, member.path), f"{root}/{member.path}")
             if member.photo is not None:
                 step()

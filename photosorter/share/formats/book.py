@@ -12,7 +12,7 @@ import pydyf
 
 from photosorter.message import Message
 from photosorter.photos.formats.jpeg import to_jpeg
-from photosorter.share.destination.album_folder import Shelf
+from photosorter.share.destination.album_folder import AlbumFolder
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import printable
 from photosorter.share.destination.recipe import Recipe
@@ -44,15 +44,15 @@ class _Picture:
 
 
 def update(
-    shelf: Shelf, title: str, copies: Sequence[Entry], imap: Map, step: Callable[[], None]
+    folder: AlbumFolder, title: str, copies: Sequence[Entry], imap: Map, step: Callable[[], None]
 ) -> list[Message]:
     """Make the book beside the folder hold exactly these copies. Returns lines for the owner."""
     count = math.ceil(len(copies) / MOST_PAGES)
-    books = Bundles(shelf, BOOK, ".pdf", count)
+    books = Bundles(folder, BOOK, ".pdf", count)
 
     def fill(part: Sequence[Entry], number: int, file: BinaryIO) -> None:
         pictures = {}
-        for copy, picture in imap(partial(_picture, shelf.path), part):
+        for copy, picture in imap(partial(_picture, folder.path), part):
             pictures[copy] = picture
             step()
         pages = [picture for copy in part if (picture := pictures[copy])]

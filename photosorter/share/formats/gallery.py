@@ -14,7 +14,7 @@ from photosorter.photos.formats.jpeg import to_jpeg
 from photosorter.photos.pixels import Pixels, Wanted, shrink
 from photosorter.photos.read import Unreadable, digest, read
 from photosorter.resource_files import RESOURCES
-from photosorter.share.destination.album_folder import Shelf
+from photosorter.share.destination.album_folder import AlbumFolder
 from photosorter.share.destination.earlier_exports import listing, locate
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import Names, printable
@@ -87,7 +87,7 @@ def pixels_of(album: Path, copy: Entry, side: int) -> Pixels | None:
 
 
 def update(
-    shelf: Shelf,
+    folder: AlbumFolder,
     title: str,
     copies: Sequence[Entry],
     focus: Mapping[int, Point],
@@ -95,10 +95,10 @@ def update(
     step: Callable[[], None],
 ) -> dict[str, Slide]:
     """Make the folder's gallery show exactly these copies; with none, remove it. Slides by file."""
-    earlier = shelf.of_kind(PICTURE)
-    folder = _pictures_folder(shelf.path, earlier)
-    names = Names(n for n in listing(shelf.path / folder) if f"{folder}/{n}" not in earlier)
-    slides = {copy.path: _slide(copy, folder, names) for copy in copies}
+    earlier = folder.of_kind(PICTURE)
+    inner = _pictures_folder(folder.path, earlier)
+    names = Names(n for n in listing(folder.path / inner) if f"{inner}/{n}" not in earlier)
+    slides = {copy.path: _slide(copy, inner, names) for copy in copies}
     jobs = []
     for copy in copies:
         slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
@@ -109,33 +109,33 @@ def update(
         else:
             jobs.append((copy, slide, point or (0.5, 0.5)))
     if jobs:
-        (shelf.path / folder).mkdir(exist_ok=True)
-    for slide, recipe, pictures in imap(partial(_draw, shelf.path), jobs):
+        (folder.path / inner).mkdir(exist_ok=True)
+    for slide, recipe, pictures in imap(partial(_draw, folder.path), jobs):
         for path, data in zip(slide.pictures, pictures, strict=False):
-            with shelf.writing(path, recipe) as file:
+            with folder.writing(path, recipe) as file:
                 file.write(data)
         step()
-    shelf.land()
-    slides = {f: s for f, s in slides.items() if all(path in shelf.intact for path in s.pictures)}
+    folder.land()
+    slides = {f: s for f, s in slides.items() if all(path in folder.intact for path in s.pictures)}
     wanted = {path for slide in slides.values() for path in slide.pictures}
     if slides:
-        name, html = shelf.names(PAGE).claim(*INDEX), page(title, list(slides.values()))
+        name, html = folder.names(PAGE).claim(*INDEX), page(title, list(slides.values()))
         wanted.add(name)
-        if name not in shelf.intact or shelf.intact[name].digest != digest(html):
-            with shelf.writing(name, PAGE) as file:
+        if name not in folder.intact or folder.intact[name].digest != digest(html):
+            with folder.writing(name, PAGE) as file:
                 file.write(html)
-            shelf.land()
-    shelf.remove((earlier | shelf.of_kind(PAGE)).keys() - wanted)
+            folder.land()
+    folder.remove((earlier | folder.of_kind(PAGE)).keys() - wanted)
     with suppress(OSError):  # it goes only when empty
-        (shelf.path / folder).rmdir()
+        (folder.path / inner).rmdir()
     return slides
 
 
-def remove_orphans(shelf: Shelf) -> None:
+def remove_orphans(folder: AlbumFolder) -> None:
     """The pictures of copies that have left the folder."""
-    stems = {_stem(entry) for entry in (shelf.intact | shelf.edited).values() if entry.photo}
-    pictures = shelf.of_kind(PICTURE)
-    shelf.remove(path for path in pictures if os.path.basename(path)[:_STEM] not in stems)
+    stems = {_stem(entry) for entry in (folder.intact | folder.edited).values() if entry.photo}
+    pictures = folder.of_kind(PICTURE)
+    folder.remove(path for path in pictures if os.path.basename(path)[:_STEM] not in stems)
 
 
 def _stem(copy: Entry) -> str:

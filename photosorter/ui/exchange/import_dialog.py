@@ -12,7 +12,7 @@ from photosorter.library.exchange.importing import Source
 from photosorter.library.runtime.progress import Progress
 from photosorter.photos.finding.walk import Listing, Skipped
 from photosorter.store.album_rows import folded, named
-from photosorter.ui.exchange.sheet import Sheet, listing
+from photosorter.ui.exchange.preview_dialog import PreviewDialog, listing
 from photosorter.ui.session.session import Session
 from photosorter.ui.translation import readable
 from photosorter.ui.widgets.controls import number, photos, row, tip
@@ -21,7 +21,7 @@ MOST_KEYWORDS, MOST_NAMED = 2000, 5
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class ImportDialog(Sheet):
+class ImportDialog(PreviewDialog):
     said = Signal(str)
 
     def __init__(self, session: Session, parent: QWidget) -> None:

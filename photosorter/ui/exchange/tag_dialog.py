@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from photosorter.library.exchange.tagging import Change, Changes, plan_tags, write_tags
-from photosorter.ui.exchange.sheet import Sheet, listing
+from photosorter.ui.exchange.preview_dialog import PreviewDialog, listing
 from photosorter.ui.session.session import Session
 from photosorter.ui.translation import readable, translated
 from photosorter.ui.widgets.controls import number, row, tip
@@ -11,7 +11,7 @@ from photosorter.ui.widgets.controls import number, row, tip
 MOST_LISTED = 2000
 
 
-class TagDialog(Sheet):
+class TagDialog(PreviewDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent)
         self._plan = Changes()

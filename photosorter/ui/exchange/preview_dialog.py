@@ -28,7 +28,7 @@ def listing(name: str, *headings: str) -> QTreeWidget:
     return tree
 
 
-class Sheet(QDialog):
+class PreviewDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session = session
