@@ -16,8 +16,6 @@ from numpy.typing import NDArray
 from photosorter.errors import Cancelled, PhotoSorterError
 from photosorter.message import Message
 
-FILE_NAME = "model.safetensors"
-
 
 class WeightsUnavailable(PhotoSorterError):
     """The weights could not be downloaded, found or verified."""
@@ -31,13 +29,14 @@ class Weights:
     revision: str
     sha256: str
     size: int
+    file: str = "model.safetensors"
 
     @property
     def address(self) -> str:
-        return f"https://huggingface.co/{self.repository}/resolve/{self.revision}/{FILE_NAME}"
+        return f"https://huggingface.co/{self.repository}/resolve/{self.revision}/{self.file}"
 
     def path(self, home: Path) -> Path:
-        return home / f"{self.sha256[:16]}.safetensors"
+        return home / f"{self.sha256[:16]}{Path(self.file).suffix}"
 
     def matches(self, path: Path) -> bool:
         if not path.is_file() or path.stat().st_size != self.size:
@@ -49,35 +48,41 @@ class Weights:
 def read(
     weights: Weights, home: Path, progress: Callable[[int, int], None]
 ) -> dict[str, NDArray[np.float32]]:
-    """The verified tensors, downloaded into `home` unless they are already there.
-
-    `progress` is told bytes done and bytes in all, and may raise `Cancelled`.
-    """
+    """The tensors of a file that is `fetch`ed."""
     from safetensors.numpy import load
 
+    return load(fetch(weights, home, progress).read_bytes())
+
+
+def fetch(weights: Weights, home: Path, progress: Callable[[int, int], None]) -> Path:
+    """The verified file, downloaded into `home` unless it is already there.
+
+    `progress` is told bytes done and bytes in all, and may raise `Cancelled`. A download that was
+    cancelled or cut off goes on from where it stopped.
+    """
     if not weights.matches(weights.path(home)):
         _download(weights, home, progress)
-    return load(weights.path(home).read_bytes())
+    return weights.path(home)
 
 
 def adopt(weights: Weights, folder: Path, home: Path) -> None:
     """Copy the weights into `home` from a folder that the owner chose."""
     try:
-        source = next(filter(weights.matches, folder.rglob("*.safetensors")), None)
+        source = next(filter(weights.matches, folder.rglob(f"*{Path(weights.file).suffix}")), None)
         if source is None:
             raise WeightsUnavailable(
                 Message.tr(
                     "{folder} does not hold {file} of {model}, or it is damaged. "
                     "Save {address} there.",
                     folder=folder,
-                    file=FILE_NAME,
+                    file=weights.file,
                     model=weights.repository,
                     address=weights.address,
                 )
             )
         home.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=home) as scratch:
-            os.replace(shutil.copyfile(source, Path(scratch, FILE_NAME)), weights.path(home))
+            os.replace(shutil.copyfile(source, Path(scratch, weights.file)), weights.path(home))
     except OSError as error:
         raise WeightsUnavailable(
             Message.tr(
@@ -87,9 +92,38 @@ def adopt(weights: Weights, folder: Path, home: Path) -> None:
 
 
 def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]) -> None:
-    # Plain HTTP reports its progress on this thread, where it can be cancelled.
-    os.environ.update(HF_HUB_DISABLE_XET="1", HF_HUB_VERBOSITY="error")
-    from huggingface_hub import hf_hub_download
+    from filelock import FileLock, Timeout
+
+    partial = weights.path(home).with_suffix(".partial")
+    progress(0, weights.size)
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        while not weights.matches(weights.path(home)):
+            try:
+                with FileLock(partial.with_suffix(".lock"), timeout=0.5):
+                    if not weights.matches(weights.path(home)):
+                        _complete(weights, partial, progress)
+                        os.replace(partial, weights.path(home))
+                    return
+            except Timeout:  # another window or command is downloading it
+                progress(_size(partial), weights.size)
+    except Cancelled:
+        raise
+    except Exception as error:  # the hub client passes on its HTTP library's own errors
+        cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
+        raise WeightsUnavailable(
+            Message.tr(
+                "Could not download {model} from huggingface.co: {cause}.",
+                model=weights.repository,
+                cause=cause,
+            )
+        ) from error
+
+
+def _complete(weights: Weights, partial: Path, progress: Callable[[int, int], None]) -> None:
+    os.environ["HF_HUB_VERBOSITY"] = "error"
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.file_download import http_get  # `hf_hub_download` cannot resume
     from tqdm import tqdm
 
     class Reporter(tqdm):  # type: ignore[type-arg]
@@ -102,31 +136,26 @@ def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]
 
         def update(self, n: float = 1) -> None:
             super().update(n)
-            progress(int(self.n), weights.size)
+            progress(_size(partial), weights.size)
 
-    progress(0, weights.size)
+    address = hf_hub_url(weights.repository, weights.file, revision=weights.revision)
+    # Without a connection this fails at once, where the download would keep trying.
+    get_hf_file_metadata(address, token=False)
+    with partial.open("ab") as file:
+        if (held := file.tell()) < weights.size:
+            http_get(
+                address, file, resume_size=held, expected_size=weights.size, tqdm_class=Reporter
+            )
+    if _size(partial) < weights.size:
+        raise ValueError("the file was cut short")
+    if not weights.matches(partial):
+        partial.unlink()
+        raise ValueError("the file that arrived has the wrong checksum")
+    progress(weights.size, weights.size)
+
+
+def _size(path: Path) -> int:
     try:
-        home.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=home) as scratch:
-            fetched = hf_hub_download(
-                weights.repository,
-                FILE_NAME,
-                revision=weights.revision,
-                local_dir=scratch,
-                token=False,
-                tqdm_class=Reporter,
-            )
-            if not weights.matches(Path(fetched)):
-                raise ValueError("the file that arrived has the wrong checksum")
-            os.replace(fetched, weights.path(home))
-    except Cancelled:
-        raise
-    except Exception as error:  # the hub client passes on its HTTP library's own errors
-        cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
-        raise WeightsUnavailable(
-            Message.tr(
-                "Could not download {model} from huggingface.co: {cause}.",
-                model=weights.repository,
-                cause=cause,
-            )
-        ) from error
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -43,16 +44,20 @@ print(json.dumps(told | {"imported hub": "huggingface_hub" in sys.modules}))
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests.append((self.path, self.headers))
-        self.send_response(self.server.status)
+        resumed = self.server.ranges and self.headers["Range"]
+        self.body = self.server.body[int(resumed[6:-1]) if resumed else 0 :]
+        self.send_response(206 if resumed else self.server.status)
         self.send_header("X-Repo-Commit", PINNED.revision)
         self.send_header("ETag", f'"{PINNED.sha256}"')
-        self.send_header("Content-Length", str(len(self.server.body)))
+        self.send_header("Content-Length", str(len(self.body)))
+        if resumed:
+            self.send_header("Content-Range", f"bytes {resumed[6:]}{len(MODEL) - 1}/{len(MODEL)}")
         self.end_headers()
 
     def do_GET(self):
         self.do_HEAD()
         try:
-            self.wfile.write(self.server.body)
+            self.wfile.write(self.body)
         except ConnectionError:
             self.close_connection = True
 
@@ -63,7 +68,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub():
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.status, server.body, server.requests = 200, MODEL, []
+        server.status, server.body, server.requests, server.ranges = 200, MODEL, [], True
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         yield server
@@ -93,13 +98,17 @@ def read(hub, home, tmp_path):
     return run
 
 
+def kept(home):
+    return [path for path in home.iterdir() if path.suffix != ".lock"]
+
+
 def test_weights_are_downloaded_once_with_progress(read, hub, home):
     first = read()
     done, totals = np.array(first["progress"]).T
     assert first["last"] == 5_999_999
-    assert done[0] == 0 < done[1] < done[-1] == len(MODEL)
+    assert done[0] == 0 < done[-2] < done[-1] == len(MODEL)
     assert (np.diff(done) >= 0).all() and (totals == len(MODEL)).all()
-    assert list(home.iterdir()) == [PINNED.path(home)]
+    assert kept(home) == [PINNED.path(home)]
 
     hub.requests.clear()
     assert read() == {"last": 5_999_999, "progress": [], "imported hub": False}
@@ -119,7 +128,7 @@ def test_a_download_asks_for_the_pinned_file_and_tells_nothing_else(read, hub):
 def test_a_file_with_the_wrong_checksum_is_not_kept(read, hub, home):
     hub.body = MODEL[:-1] + b"!"
     assert "wrong checksum" in read()["error"]
-    assert list(home.iterdir()) == []
+    assert kept(home) == []
 
 
 @pytest.mark.parametrize("status", [403, 404])
@@ -128,14 +137,24 @@ def test_a_refusal_is_one_line_with_its_cause(read, hub, home, status):
     error = read()["error"]
     assert error.startswith("WeightsUnavailable: Could not download someone/model")
     assert str(status) in error and "\n" not in error
-    assert list(home.iterdir()) == []
+    assert kept(home) == []
 
 
-def test_a_cancelled_download_stops_early_and_leaves_nothing(read, home):
-    told = read(cancel=True)
-    assert told["error"].startswith("Cancelled")
-    assert told["progress"][-1][0] < len(MODEL)
-    assert list(home.iterdir()) == []
+@pytest.mark.parametrize("ranges", [True, False], ids=["resumed", "sent whole"])
+def test_a_cancelled_download_stops_early_and_goes_on_from_there(read, hub, home, ranges):
+    assert read(cancel=True)["error"].startswith("Cancelled")
+    (partial,) = kept(home)
+    held, hub.ranges = partial.stat().st_size, ranges
+    assert 0 < held < len(MODEL) and not PINNED.path(home).exists()
+    assert read()["last"] == 5_999_999
+    assert hub.requests[-1][1]["Range"] == f"bytes={held}-"
+    assert kept(home) == [PINNED.path(home)]
+
+
+def test_two_programs_that_want_the_weights_download_them_once(read, hub):
+    with ThreadPoolExecutor() as pool:
+        assert [told["last"] for told in pool.map(read, [False, False])] == [5_999_999] * 2
+    assert len(hub.requests) == 2  # one HEAD and one GET
 
 
 def test_damaged_weights_are_downloaded_again(read, home):
