@@ -1,6 +1,7 @@
 """What every test may rely on: private places for state, and the real weights."""
 
 import os
+import shutil
 from pathlib import Path
 
 import platformdirs
@@ -9,6 +10,7 @@ from hypothesis import settings
 
 from photosorter.features import weights
 from photosorter.features.networks.network import NETWORK
+from photosorter.library.search import model
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Downloaded once for all runs, to where the app itself keeps them.
@@ -54,3 +56,19 @@ def compiled_network(tensors_of):
 def network(compiled_network):
     """The default method's `Encoder`."""
     return NETWORK.load(compiled_network)
+
+
+@pytest.fixture(scope="session")
+def search_model():
+    """SigLIP is among the `MODELS`."""
+    if not model.at_hand():
+        model.download(lambda stage, done, total: None)
+
+
+@pytest.fixture
+def no_search_model(tmp_path, monkeypatch, compiled_network):
+    """Only the default method's weights are there. Returns their folder."""
+    (home := tmp_path / "models").mkdir()
+    shutil.copyfile(NETWORK.weights.path(MODELS), NETWORK.weights.path(home))
+    monkeypatch.setenv("PHOTOSORTER_MODELS", str(home))
+    return home

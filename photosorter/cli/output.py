@@ -13,6 +13,7 @@ TITLES = {
     Stage.FITTING: "Learning the codebook",
     Stage.ANALYSING: "Analysing",
     Stage.LOOKING_CLOSER: "Looking closer",
+    Stage.INDEXING: "Indexing for search",
     Stage.FINDING_SUBJECTS: "Finding subjects",
     Stage.EXPORTING: "Exporting",
     Stage.READING_TAGS: "Reading keywords",

@@ -10,26 +10,17 @@ from photosorter.photos.pixels import Pixels
 
 PATCH, WIDTH, HEADS, LAYERS, TRAINED_GRID = 14, 384, 6, 12, 37
 MEAN, DEVIATION = np.array([0.485, 0.456, 0.406]), np.array([0.229, 0.224, 0.225])
-# Without VNNI, the processor adds pairs of products in 16 bits: wider weights would overflow.
-WEIGHT_LIMIT = 64
 
 
 def compile_graph(tensors: dict[str, Floats]) -> bytes:
     graph = Graph()
-    op, constant = graph.op, graph.constant
-
-    def dense(x: str, weight: Floats, bias: Floats) -> str:
-        step = np.maximum(np.abs(weight).max(axis=1), 1e-9) / WEIGHT_LIMIT
-        whole = constant(np.round(weight.T / step), np.int8)
-        return op(
-            "DynamicQuantizeMatMul", x, whole, constant(step), "", constant(bias), domain=RUNTIME
-        )
+    op, constant, dense = graph.op, graph.constant, graph.dense
 
     def pair(name: str) -> tuple[Floats, Floats]:
         return tensors[f"{name}.weight"], tensors[f"{name}.bias"]
 
     def norm(x: str, name: str) -> str:
-        return op("LayerNormalization", x, *map(constant, pair(name)), epsilon=1e-6)
+        return graph.norm(x, *pair(name))
 
     def add_scaled(x: str, branch: str, name: str, scale: str) -> str:
         (weight, bias), gain = pair(name), tensors[f"{scale}.lambda1"]
@@ -47,8 +38,7 @@ def compile_graph(tensors: dict[str, Floats]) -> bytes:
     for layer in (f"encoder.layer.{index}" for index in range(LAYERS)):
         three = [pair(f"{layer}.attention.attention.{name}") for name in ("query", "key", "value")]
         joined = dense(norm(x, f"{layer}.norm1"), *map(np.concatenate, zip(*three, strict=True)))
-        parts = graph.ops(3, "Split", joined, axis=2, num_outputs=3)
-        mixed = op("MultiHeadAttention", *parts, num_heads=HEADS, domain=RUNTIME)
+        mixed = graph.self_attention(joined, HEADS)
         x = add_scaled(x, mixed, f"{layer}.attention.output.dense", f"{layer}.layer_scale1")
         hidden = dense(norm(x, f"{layer}.norm2"), *pair(f"{layer}.mlp.fc1"))
         hidden = op("FastGelu", hidden, domain=RUNTIME)  # differs far less than int8 rounding does

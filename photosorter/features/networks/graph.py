@@ -3,13 +3,17 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 RUNTIME = "com.microsoft"
 """The domain of ONNX Runtime's fused operators."""
+# Without VNNI, the processor adds pairs of products in 16 bits: wider weights would overflow.
+WEIGHT_LIMIT = 64
+
+Floats = NDArray[np.float32]
 
 
 class Graph:
@@ -44,6 +48,33 @@ class Graph:
     def as_float(self, value: str) -> str:
         return self.op("Cast", value, to=self._onnx.TensorProto.FLOAT)
 
+    def dense(self, x: str, weight: Floats, bias: Floats) -> str:
+        """A linear layer in int8, with one scale for all of its input. `weight` is (out, in)."""
+        step = np.maximum(np.abs(weight).max(axis=1), 1e-9) / WEIGHT_LIMIT
+        whole, scale = self.constant(np.round(weight.T / step), np.int8), self.constant(step)
+        return self.op(
+            "DynamicQuantizeMatMul", x, whole, scale, "", self.constant(bias), domain=RUNTIME
+        )
+
+    def dense_in_blocks(self, x: str, weight: Floats, bias: Floats, block: int = 128) -> str:
+        """Slower than `dense`, but each block has its own scale, so outliers spoil little."""
+        outputs, inputs = weight.shape
+        blocks = weight.reshape(outputs, -1, block)
+        step = np.maximum(np.abs(blocks).max(axis=2), 1e-9) / 127
+        whole = self.constant(np.round(blocks / step[..., None]) + 128, np.uint8)
+        shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": block, "accuracy_level": 4}
+        product = self.op("MatMulNBits", x, whole, self.constant(step), domain=RUNTIME, **shape)
+        return self.op("Add", product, self.constant(bias))
+
+    def norm(self, x: str, weight: Floats, bias: Floats) -> str:
+        gain, shift = self.constant(weight), self.constant(bias)
+        return self.op("LayerNormalization", x, gain, shift, epsilon=1e-6)
+
+    def self_attention(self, joined: str, heads: int) -> str:
+        """`joined` holds each token's query, key and value side by side."""
+        parts = self.ops(3, "Split", joined, axis=2, num_outputs=3)
+        return self.op("MultiHeadAttention", *parts, num_heads=heads, domain=RUNTIME)
+
     def model(self, *outputs: str) -> bytes:
         helper, kind = self._onnx.helper, self._onnx.TensorProto.FLOAT
         results = [helper.make_tensor_value_info(name, kind, None) for name in outputs]
@@ -54,12 +85,16 @@ class Graph:
         )
 
 
-def start(model: bytes) -> "InferenceSession":
-    """A session that runs on whichever thread calls it, and starts none of its own."""
+def start(model: bytes, *, chained: bool = False) -> "InferenceSession":
+    """A session that runs on whichever thread calls it, and starts none of its own.
+
+    One that is `chained` with many others keeps no working memory between its runs.
+    """
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = not chained
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

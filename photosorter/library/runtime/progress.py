@@ -10,6 +10,7 @@ class Stage(Enum):
     FITTING = auto()
     ANALYSING = auto()
     LOOKING_CLOSER = auto()
+    INDEXING = auto()
     FINDING_SUBJECTS = auto()
     EXPORTING = auto()
     READING_TAGS = auto()

@@ -1,0 +1,1 @@
+"""Finding photos by typing: in their names, and in what they show."""
