@@ -1,5 +1,7 @@
 """`run.py` with a real virtual environment, in which pip, pytest and the app only echo."""
 
+import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -16,7 +18,8 @@ sys.exit(3 if os.environ.get("FAILING") == __spec__.name else 0)
 
 
 @pytest.fixture
-def clone(tmp_path):
+def clone(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     root = tmp_path / "a clone"
     venv.create(root / ".venv")
     for module in ("pip", "pytest", "photosorter"):
@@ -27,9 +30,8 @@ def clone(tmp_path):
     return root
 
 
-def run(clone, *arguments, pretending="pass"):
-    script = f"import runpy, sys; {pretending}; runpy.run_path(sys.argv.pop(1), None, '__main__')"
-    command = [sys.executable, "-c", script, clone / "run.py", *arguments]
+def run(clone, *arguments):
+    command = [sys.executable, clone / "run.py", *arguments]
     return subprocess.run(command, cwd=clone.parent, capture_output=True, text=True)
 
 
@@ -65,16 +67,41 @@ def test_failing_tests_fail_the_command(clone, monkeypatch):
     assert run(clone, "--test").returncode == 3
 
 
+@pytest.fixture
+def pretend(clone, tmp_path, monkeypatch):
+    """Makes every Python claim to be something else, and leaves none on the path."""
+    shutil.rmtree(clone / ".venv")
+    (pretence := tmp_path / "pretence").mkdir()
+    monkeypatch.setenv("PYTHONPATH", str(pretence))
+    monkeypatch.setenv("PATH", str(pretence))
+
+    def claim(code):
+        (pretence / "sitecustomize.py").write_text(f"import sys, sysconfig; {code}")
+        return pretence
+
+    return claim
+
+
 @pytest.mark.parametrize(
-    ("pretending", "advice"),
+    ("claim", "advice"),
     [
-        ("sys.version_info = (3, 10, 0)", "needs Python 3.11 or later"),
+        ("sys.version_info = (3, 10, 0)", "build of Python 3.1"),
+        ("sys.version_info = (3, 15, 0)", "You can keep the Python that you have"),
+        ("sys.maxsize = 2**31 - 1", "64-bit"),
         ("sys.modules['ensurepip'] = None", f"apt install python3.{sys.version_info.minor}-venv"),
     ],
 )
-def test_an_unfit_python_is_told_what_to_get(clone, pretending, advice):
-    shutil.rmtree(clone / ".venv")
-    refused = run(clone, pretending=pretending)
+def test_an_unfit_python_is_told_what_to_get(clone, pretend, claim, advice):
+    pretend(claim)
+    refused = run(clone)
     assert refused.returncode == 1
     assert advice in refused.stderr
     assert not (clone / ".venv").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the other Python is a shell script")
+def test_a_python_that_is_too_new_finds_one_that_suits(clone, pretend):
+    other = pretend("sys.version_info = (3, 15, 0)") / "python3.13"
+    other.write_text(f'#!/bin/sh\nexec "{sys.executable}" -E "$@"\n')
+    other.chmod(0o755)
+    assert runpy.run_path(str(clone / "run.py"))["find_python"]() == ["python3.13"]
