@@ -35,7 +35,7 @@ class Survey:
 
     skipped: list[Skipped] = field(default_factory=list)
     videos: int = 0
-    folders: list[str] = field(default_factory=list)
+    folders: dict[str, int] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
     unreachable: dict[str, str] = field(default_factory=dict)
     """Open folders that could not be read, such as an unplugged drive, and why."""
@@ -144,7 +144,7 @@ class Scanner:
                 continue
             whole.photos += listing.photos
             whole.skipped += listing.skipped
-            whole.folders += listing.folders
+            whole.folders |= listing.folders
             whole.stand_ins |= listing.stand_ins
             whole.sidecars |= listing.sidecars
             whole.videos += listing.videos

@@ -77,7 +77,8 @@ class Listing:
     videos: int = 0  # left out; the clips of Live Photos do not count
     # From an unlisted file (a RAW beside its JPEG, an original beside its edit) to the listed one.
     stand_ins: dict[str, str] = field(default_factory=dict)
-    folders: list[str] = field(default_factory=list)  # those that were entered
+    # Those that were entered, each with its modification time from before it was listed.
+    folders: dict[str, int] = field(default_factory=dict)
     sidecars: dict[str, tuple[Sidecar, ...]] = field(default_factory=dict)  # by the photo's path
 
 
@@ -127,6 +128,7 @@ class _Walk:
         if os.path.join(identity, "").startswith(self._left_out):
             self.skip(folder, LEFT_OUT)
             return
+        written = os.stat(folder).st_mtime_ns
         with os.scandir(folder) as found:
             entries = {entry.name: entry for entry in found}
         if reason := _closed_because(folder, entries):
@@ -136,7 +138,7 @@ class _Walk:
         if ".nomedia" in entries and folder != self._root:
             self.skip(folder, _NO_MEDIA)
             return
-        self.listing.folders.append(folder)
+        self.listing.folders[folder] = written
         photos: dict[str, PhotoFile | Skipped] = {}
         videos: list[str] = []
         for name in sorted(entries):

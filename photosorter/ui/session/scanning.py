@@ -6,22 +6,22 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.core import Library
 from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.scan.folder_watch import FolderWatch
 from photosorter.library.scheduler import Job
 from photosorter.ui.session.bridge import Bridge
 from photosorter.ui.session.jobs import Jobs
 from photosorter.ui.translation import translated
 
-# A folder is scanned once it has been still for this long, since copies arrive file by file.
-QUIET_MS, CHECK_MS, ADVANCE_SECONDS, RATE_SECONDS = 1500, 3000, 0.7, 10
+CHECK_MS, ADVANCE_SECONDS, RATE_SECONDS = 1500, 0.7, 10
 # Seconds a known photo, in which the first screen loads before the walk competes for the GIL.
 HEAD_START = 2.5e-6
-# Systems limit watches. Folders beyond these, and network drives, are seen by the slow rescan.
-MOST_WATCHED, RESCAN_MS = 500, 300_000
+# For what the watch misses: the quieter folders, and files that are rewritten in place.
+RESCAN_MS = 300_000
 
 
 class Scanning(QObject):
@@ -50,10 +50,9 @@ class Scanning(QObject):
         self._go.set()
         self._marks: deque[tuple[float, int]] = deque()
         self._advanced_at = 0.0
-        self._soon = QTimer(self, singleShot=True, interval=QUIET_MS)
+        self._soon = QTimer(self, singleShot=True, interval=CHECK_MS)
         self._soon.timeout.connect(self.look_again)
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.directoryChanged.connect(lambda _: self._soon.start())
+        self._watch = FolderWatch()
         for interval, job in ((CHECK_MS, self._check), (RESCAN_MS, self.look_again)):
             timer = QTimer(self, interval=interval)
             timer.timeout.connect(job)
@@ -155,12 +154,6 @@ class Scanning(QObject):
     def _finish(self, job: Job) -> None:
         if job is not Job.SCAN:
             return
-        wanted = set(self._library.scanner.survey.folders[:MOST_WATCHED])
-        watched = set(self._watcher.directories())
-        if watched - wanted:
-            self._watcher.removePaths(list(watched - wanted))
-        if wanted - watched:
-            self._watcher.addPaths(list(wanted - watched))
         if self._found_files:  # some may have been half copied
             self._soon.start()
         self.walked = True
@@ -186,14 +179,15 @@ class Scanning(QObject):
         self.advanced.emit()
 
     def _check(self) -> None:
-        """Notice a drive that comes or goes, and a cache that was lost."""
+        """Notice new files, a drive that comes or goes, and a cache that was lost."""
         library = self._library
 
         def differs() -> bool:
             gone = {folder for folder in library.folders if not os.path.isdir(folder)}
-            was_gone = library.scanner.survey.unreachable.keys()
+            survey = library.scanner.survey
+            was_gone = {f for f in survey.unreachable if f in gone or os.access(f, os.R_OK)}
             lost = self._scheduler.cache_lost
-            return lost or gone != {f for f in was_gone if f in gone or os.access(f, os.R_OK)}
+            return lost or gone != was_gone or self._watch.changed(survey.folders)
 
-        if not (Job.SCAN in self._scheduler.running or self._checks.pending):
+        if library.folders and not (Job.SCAN in self._scheduler.running or self._checks.pending):
             self._checks.run(differs, lambda changed: self.look_again() if changed else None)

@@ -46,7 +46,7 @@ def test_a_listing_has_absolute_paths_file_facts_and_the_folders_entered(tmp_pat
     listing, status = find_photos("."), (tmp_path / "a/b.jpg").stat()
     facts = status.st_size, status.st_mtime_ns, status.st_ctime_ns
     assert listing.photos == [(str(tmp_path / "a/b.jpg"), *facts)]
-    assert listing.folders == [str(tmp_path), str(tmp_path / "a")]
+    assert listing.folders == {str(f): f.stat().st_mtime_ns for f in (tmp_path, tmp_path / "a")}
 
 
 def test_housekeeping_exports_and_caches_are_passed_over_quietly(tmp_path):
