@@ -2,7 +2,11 @@
 
 import json
 import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -14,26 +18,46 @@ from photosorter.message import Message
 _DIRS = platformdirs.PlatformDirs("photosorter", appauthor=False)
 
 
-def _place(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().absolute()
+def _place(variable: str, default: Callable[[], Path]) -> Path:
+    return Path(os.environ.get(variable) or default()).expanduser().absolute()
+
+
+def _usual(place: Path) -> Path:
+    if sys.platform == "win32":
+        return out_of_app_data(_DIRS.user_data_path) / place.relative_to(_DIRS.user_data_path)
+    return place
+
+
+@cache  # one answer for the whole run
+def out_of_app_data(earlier: Path) -> Path:
+    """The folder for everything on Windows, to which the `earlier` one is moved if there is one.
+
+    The Microsoft Store's Python is given an AppData of its own, which other programs cannot see
+    and which is deleted with it. Every Python uses the same place, so that any finds the answers.
+    """
+    folder = Path.home() / ".photosorter"
+    if not folder.exists():
+        with suppress(OSError):  # there is none, or it is in use and moves another time
+            earlier.resolve().rename(folder)
+    return earlier if earlier.exists() and not folder.exists() else folder
 
 
 def config_folder() -> Path:
-    return _place("PHOTOSORTER_CONFIG", _DIRS.user_config_path)
+    return _place("PHOTOSORTER_CONFIG", lambda: _usual(_DIRS.user_config_path))
 
 
 def cache_folder() -> Path:
-    return _place("PHOTOSORTER_CACHE", _DIRS.user_cache_path)
+    return _place("PHOTOSORTER_CACHE", lambda: _usual(_DIRS.user_cache_path))
 
 
 def models_folder() -> Path:
     """Outside the cache, so that clearing it never calls for another download."""
-    return _place("PHOTOSORTER_MODELS", _DIRS.user_data_path / "models")
+    return _place("PHOTOSORTER_MODELS", lambda: _usual(_DIRS.user_data_path / "models"))
 
 
 def catalogue_file() -> Path:
-    chosen = Preferences.load().catalogue
-    return _place("PHOTOSORTER_CATALOG", Path(chosen or _DIRS.user_data_path / "catalogue.db"))
+    chosen, usual = Preferences.load().catalogue, _DIRS.user_data_path / "catalogue.db"
+    return _place("PHOTOSORTER_CATALOG", lambda: Path(chosen or _usual(usual)))
 
 
 @dataclass(frozen=True)
