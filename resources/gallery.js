@@ -32,10 +32,20 @@ function resume() {
   viewer.showModal();
 }
 
-function target(event, index, row) {
+// The nearest tile in the line above (-1) or below (1).
+function across(index, way) {
+  const middle = (tile) => tile.offsetLeft + tile.offsetWidth / 2;
+  const offset = (at) => Math.abs(middle(tiles[at]) - middle(tiles[index]));
+  let at = index;
+  while (tiles[at]?.offsetTop === tiles[index].offsetTop) at += way;
+  while (tiles[at] && tiles[at + way]?.offsetTop === tiles[at].offsetTop && offset(at + way) < offset(at)) at += way;
+  return at;
+}
+
+function target(event, index, above = index - 1, below = index + 1) {
   if (event.altKey || event.ctrlKey || event.metaKey) return undefined;
   return {
-    ArrowLeft: index - 1, ArrowRight: index + 1, ArrowUp: index - row, ArrowDown: index + row,
+    ArrowLeft: index - 1, ArrowRight: index + 1, ArrowUp: above, ArrowDown: below,
     Home: 0, End: tiles.length - 1,
   }[event.key];
 }
@@ -51,14 +61,14 @@ grid.addEventListener("click", (event) => {
   openedAt = event.timeStamp;
 });
 grid.addEventListener("keydown", (event) => {
-  const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
-  const tile = tiles[target(event, tiles.indexOf(event.target), columns)];
+  const index = tiles.indexOf(event.target);
+  const tile = index >= 0 && tiles[target(event, index, across(index, -1), across(index, 1))];
   if (!tile) return;
   event.preventDefault();
   tile.focus();
 });
 
-viewer.addEventListener("keydown", (event) => show(target(event, current, 1)));
+viewer.addEventListener("keydown", (event) => show(target(event, current)));
 viewer.addEventListener("close", () => {
   if (history.state) history.back();
   tiles[current].focus();

@@ -21,7 +21,7 @@ from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Rows
 from photosorter.library.runtime.progress import Progress, Stage, quietly
 from photosorter.library.sharing.friends import Friend, proper_name, remember
-from photosorter.library.sharing.items import item_of, place_subjects
+from photosorter.library.sharing.items import crop_to_subjects, item_of
 from photosorter.library.sharing.policy import Hold, holds
 from photosorter.library.sharing.records import CatalogueLedger, safeguards
 from photosorter.library.sharing.withdrawals import Withdrawals
@@ -75,9 +75,8 @@ def plan_export(
         batch=date.today().isoformat() if choice.only_new else options.batch,
     )
     items = {a: [item_of(library.table, row) for row in own.tolist()] for a, own in rows.items()}
-    shape = None if options.originals else choice.crop
-    if shape or (options.gallery and library.subjects.available):
-        place_subjects(library, sorting, rows, items, shape, progress)
+    if choice.crop and not options.originals:
+        crop_to_subjects(library, sorting, rows, items, choice.crop, progress)
     known = library.catalogue.known()
     ids, withdrawals = {k.digest: k.photo for k in known}, Withdrawals(library, sorting, known)
     albums = [

@@ -51,7 +51,6 @@ class Item:
     height: int
     taken: datetime | None
     crop: tuple[float, float, float, float] | None = None  # left, top, right, bottom
-    focus: tuple[float, float] = (0.5, 0.5)  # x, y: gallery tiles centre on it
     turn: int = 0  # clockwise quarter turns, from the way that its file says is upright
     shape: float | None = None  # width over height; a border makes up what the crop lacks
     framings: Framings = ()  # of its sidecars. Sizes and positions are of what they leave

@@ -19,6 +19,7 @@ from photosorter.share.album_plan import (
 )
 from photosorter.share.destination import notices
 from photosorter.share.destination.earlier_exports import (
+    BESIDE,
     Folder,
     listing,
     marked_folders,
@@ -157,6 +158,7 @@ def _plan_album(
         if not folder and name != title:
             result.warnings.extend(_why_elsewhere(title, name, known, unknown, options))
         result.warnings.extend(target.warnings)
+        result.warnings.extend(_lookalikes(target, taken, result.strays))
         return
 
 
@@ -204,6 +206,15 @@ def _why_elsewhere(
             other=title,
             folder=name,
         )
+
+
+def _lookalikes(target: AlbumPlan, present: list[str], leaving: list[str]) -> Iterator[Message]:
+    """A ZIP or book with the folder's name, such as one whose own folder was deleted."""
+    own = {entry.path for entry in target.folder.entries} if target.folder else set()
+    for suffix, wanted in (".zip", target.options.zip), (".pdf", target.options.book):
+        name = target.name + suffix
+        if not wanted and name in present and name not in leaving and BESIDE + name not in own:
+            yield Message.tr("{file} is not this export's, and may hold other photos", file=name)
 
 
 def _is_tainted(folder: Folder, barred: Mapping[int, str]) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from natsort import natsort_keygen
 
 from photosorter.errors import Cancelled
+from photosorter.held_files import for_all
 from photosorter.message import Message
 from photosorter.photos.read import Unreadable
 from photosorter.share.album_plan import AlbumPlan, CopyJob, as_item
@@ -58,8 +59,8 @@ def write(
         progress(min(next(steps), total), total)
 
     try:
-        writer.purge(planned)
         try:
+            writer.purge(planned)
             progress(0, total)
             if planned.albums:
                 planned.destination.mkdir(parents=True, exist_ok=True)
@@ -69,6 +70,10 @@ def write(
             # Only now, so that a batch cut short goes on in all of its folders.
             for folder, target in zip(folders, planned.albums, strict=True):
                 folder.finish(target.label)
+        except (Cancelled, OSError):
+            if planned.barred:  # they also leave the albums that it did not get to
+                writer.purge(writer.plan_purge(planned))
+            raise
         finally:
             writer.catch_up(planned)
     except OSError as error:
@@ -83,16 +88,24 @@ class _Writer:
 
     def purge(self, planned: Plan) -> None:
         """Take barred photos out of what the export does not update. It cannot be cancelled."""
-        for name in planned.strays:
-            self._tell_of([set_aside(planned.destination / name, self._safeguards.refuge)])
-        for target in planned.purges:
-            self.album(planned.destination, target, lambda: None).finish(target.label)
+
+        def clear(each: str | AlbumPlan) -> None:
+            if isinstance(each, str):
+                self._tell_of([set_aside(planned.destination / each, self._safeguards.refuge)])
+            else:
+                self.album(planned.destination, each, lambda: None).finish(each.label)
+
+        tainted: list[str | AlbumPlan] = [*planned.strays, *planned.purges]
+        for_all(clear, tainted)
+
+    def plan_purge(self, planned: Plan) -> Plan:
+        return plan(planned.destination, (), Options(), self._ledger, self._safeguards)
 
     def catch_up(self, planned: Plan) -> None:
         """With the marks that were saved while the export ran."""
         barred = dict(planned.barred)
         while self._safeguards.barred().keys() - barred.keys():
-            late = plan(planned.destination, (), Options(), self._ledger, self._safeguards)
+            late = self.plan_purge(planned)
             self.purge(late)
             barred |= late.barred
         items = {copy.item.source: copy.item.photo for copy in planned.copies}
@@ -106,13 +119,8 @@ class _Writer:
         else:
             folder = AlbumFolder.create(destination / target.name, target.album.id, label, *keepers)
         try:
+            self._take_out(folder, target)
             folder.relabel(target.name, label)
-            self._tell_of(folder.set_aside(target.aside))
-            self.outcome.removed += folder.remove(target.removals)
-            if target.tainted:  # at once, since the export may be stopped before it remakes them
-                for kind in (archive.ZIP, book.BOOK, gallery.PAGE):
-                    folder.remove(folder.of_kind(kind))
-                gallery.remove_orphans(folder)
             self._copies(folder, target, step)
             self._bundles(folder, target, step)
         except Cancelled:
@@ -121,6 +129,19 @@ class _Writer:
         finally:
             folder.abandon()
         return folder
+
+    def _take_out(self, folder: AlbumFolder, target: AlbumPlan) -> None:
+        """All that can go does, even if another program holds one of the files."""
+        try:
+            try:
+                self._tell_of(folder.set_aside(target.aside))
+            finally:
+                self.outcome.removed += folder.remove(target.removals)
+        finally:
+            if target.tainted:  # at once, since the export may be stopped before it remakes them
+                kinds = archive.ZIP, book.BOOK, gallery.PAGE
+                bundles = [path for kind in kinds for path in folder.of_kind(kind)]
+                folder.remove([*bundles, *gallery.orphans(folder)])
 
     def _copies(self, folder: AlbumFolder, target: AlbumPlan, step: Callable[[], None]) -> None:
         outcome, sources = self.outcome, {}
@@ -136,10 +157,7 @@ class _Writer:
             step()
         folder.land()
         for entry in folder.blocked:
-            why = Message.tr(
-                "{file} was added or edited during the export, and stays", file=entry.path
-            )
-            outcome.failed.append((sources.pop(entry.path), why))
+            outcome.failed.append((sources.pop(entry.path), notices.in_the_way(entry.path)))
         outcome.written += len(sources.keys() & folder.intact.keys())
         # A copy that changed its name goes only now that the new one is there.
         here = {(entry.photo, path) for path, entry in (folder.intact | folder.edited).items()}
@@ -156,9 +174,8 @@ class _Writer:
         album, options, imap = target.album, target.options, self._imap
         wanted = options.gallery or options.zip or options.book
         copies = _presentable(folder, target) if wanted else []
-        focus = {item.photo: gallery.focus_in_copy(item, options) for item in album.items}
         title = " ".join(filter(None, (album.name, options.batch)))
-        slides = gallery.update(folder, title, copies if options.gallery else [], focus, imap, step)
+        slides = gallery.update(folder, title, copies if options.gallery else [], imap, step)
         self.outcome.warnings += archive.update(
             folder, title, copies if options.zip else [], slides, options.zip_limit, step
         )

@@ -9,6 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from photosorter.errors import PhotoSorterError
+from photosorter.held_files import patiently
 from photosorter.store.database import SIDE_FILES, Database, create_private
 from photosorter.store.schema import version_of
 
@@ -37,7 +38,9 @@ def back_up(database: Database) -> None:
         with suppress(OSError):
             if time.time() - left.stat().st_mtime > ABANDONED_SECONDS:
                 shutil.rmtree(left)
-    with tempfile.TemporaryDirectory(dir=latest.parent, prefix=prefix) as scratch:
+    with tempfile.TemporaryDirectory(
+        dir=latest.parent, prefix=prefix, ignore_cleanup_errors=True
+    ) as scratch:
         copy = Database(
             Path(scratch, "copy"), durable=True, damaged=lambda _: database.damaged(database.path)
         )
@@ -50,8 +53,8 @@ def back_up(database: Database) -> None:
             copy.close()
         if latest.exists() and time.localtime(latest.stat().st_mtime)[:3] != time.localtime()[:3]:
             earlier = shutil.copy2(latest, Path(scratch, "earlier"))
-            os.replace(earlier, _beside(database.path, ".backup-earlier"))
-        os.replace(copy.path, latest)
+            patiently(os.replace, earlier, _beside(database.path, ".backup-earlier"))
+        patiently(os.replace, copy.path, latest)
 
 
 def _copy_without_pictures(database: Database, copy: Database) -> None:
@@ -73,7 +76,7 @@ def _retire(catalogue: Path) -> None:
     """A new, empty catalogue must never roll over the backup of the one before it."""
     for ending in BACKUPS:
         with suppress(FileNotFoundError, NotADirectoryError):
-            _beside(catalogue, ending).replace(_dated(catalogue, ending[1:]))
+            patiently(_beside(catalogue, ending).replace, _dated(catalogue, ending[1:]))
 
 
 def exist(catalogue: Path) -> bool:
@@ -114,12 +117,12 @@ def start_again(catalogue: Path, backup: Path | None) -> Path | None:
     partial = _beside(catalogue, ".restoring")
     if backup:  # first, so that a full disk leaves everything as it was
         create_private(partial)
-        shutil.copyfile(backup, partial)
+        patiently(shutil.copyfile, backup, partial)
     for ending in (*SIDE_FILES, ""):
         if _beside(catalogue, ending).exists():
-            _beside(catalogue, ending).replace(_beside(aside, ending))
+            patiently(_beside(catalogue, ending).replace, _beside(aside, ending))
     if backup:
-        partial.replace(catalogue)
+        patiently(partial.replace, catalogue)
     else:
         _retire(catalogue)
     return aside if aside.exists() else None

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from photosorter.errors import PhotoSorterError
+from photosorter.held_files import patiently
 from photosorter.message import Message
 from photosorter.photos.finding.walk import CACHE_MARKER
 from photosorter.store.database import SIDE_FILES, Damaged, Database
@@ -56,10 +57,14 @@ class Cache:
     def clear(self) -> None:
         with self._lock:
             self._database.close()
-            for ending in (*SIDE_FILES, ""):
-                Path(f"{self._database.path}{ending}").unlink(missing_ok=True)
             self._ready = self._was_ready = False
             self.generation += 1
+            try:
+                for ending in (*SIDE_FILES, ""):
+                    patiently(Path(f"{self._database.path}{ending}").unlink, missing_ok=True)
+            except OSError as error:
+                why = Message.tr("Could not clear the cache: {cause}.", cause=error.strerror)
+                raise PhotoSorterError(why) from error
 
     def files_under(self, root: str, traits: Sequence[str], but: Iterable[str] = ()) -> Remembered:
         """With the traits of these names, `but` not the files under those folders."""

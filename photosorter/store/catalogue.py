@@ -6,6 +6,8 @@ import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
 from photosorter.store import album_rows, backups, mark_rows, schema
 from photosorter.store.database import Damaged, Database
 from photosorter.store.exports import Exports
@@ -51,7 +53,16 @@ class Catalogue:
     def back_up(self) -> None:
         if self._database.written and not backups.damage_was_noted(self._database.path):
             self._database.written = False
-            backups.back_up(self._database)
+            try:
+                backups.back_up(self._database)
+            except OSError as error:
+                self._database.written = True  # so that it is tried again
+                raise PhotoSorterError(
+                    Message.tr(
+                        "Your answers are saved, but their backup could not be renewed: {cause}.",
+                        cause=error.strerror,
+                    )
+                ) from error
 
     def copy_to(self, path: Path) -> None:
         self._database.copy_to(path)

@@ -80,7 +80,8 @@ def test_its_export_folder_is_updated_in_place():
     assert sorted(file.name for file in Path("sent").iterdir()) == ["Cats", "Cats.zip"]
     assert not Path("sent/Cats/cat1.jpg").exists()
     assert not any("cat1" in name for name in zipfile.ZipFile("sent/Cats.zip").namelist())
-    assert len(list(Path("sent/Cats/gallery").iterdir())) == 2
+    assert not Path("sent/Cats/gallery").exists()  # copies this light are their own tiles
+    assert Path("sent/Cats/index.html").read_text("utf-8").count("--aspect:") == 2
 
 
 def test_its_exact_copies_are_known_and_kept():

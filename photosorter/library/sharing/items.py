@@ -23,25 +23,22 @@ def item_of(table: PhotoTable, row: int) -> Item:
     return replace(item, framings=framings, trimmed=cropped) if framings or cropped else item
 
 
-def place_subjects(
+def crop_to_subjects(
     library: Library,
     sorting: Sorting,
     rows: Mapping[int, Rows],
     items: dict[int, list[Item]],
-    shape: str | None,
+    shape: str,
     progress: Progress,
 ) -> None:
-    """Give each album's items their focus, and their crop if there is a `shape`."""
+    """Give each album's items their crops."""
     filled = [each.id for each in sorting.albums if sorting.members(each.id).any()]
-    finder = library.subjects.finder(sorting, filled if shape else list(rows))
+    finder = library.subjects.finder(sorting, filled)
 
     def place(job: tuple[int, int]) -> None:
         album, index = job
-        row = int(rows[album][index])
-        item = replace(items[album][index], focus=finder.focus(row, album))
-        if shape:
-            item = replace(item, crop=finder.box(row, album, shape), shape=SHAPES[shape])
-        items[album][index] = item
+        box = finder.box(int(rows[album][index]), album, shape)
+        items[album][index] = replace(items[album][index], crop=box, shape=SHAPES[shape])
 
     jobs = [(album, index) for album, own in rows.items() for index in range(len(own))]
     for done, _ in enumerate(library.pool.imap(place, jobs), 1):

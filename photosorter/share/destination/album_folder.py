@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Self
 
+from photosorter.held_files import for_all, patiently
 from photosorter.message import Message
 from photosorter.photos.finding.walk import EXPORT_MARKER
 from photosorter.photos.read import digest
@@ -23,12 +24,13 @@ from photosorter.share.destination.earlier_exports import (
     ID_BYTES,
     Folder,
     digest_of,
+    listing,
     locate,
     look_up,
     read_contents,
 )
 from photosorter.share.destination.ledger import Entry, Ledger
-from photosorter.share.destination.names import Names
+from photosorter.share.destination.names import Names, folded
 from photosorter.share.destination.notices import refusal
 from photosorter.share.destination.recipe import Label
 from photosorter.share.destination.safeguards import Safeguards, set_aside
@@ -42,11 +44,12 @@ def sweep(folder: Path) -> None:
     """Remove the temporary files, and folders not yet named, of an export that was cut short."""
     for name in filter(_TEMPORARY.fullmatch, os.listdir(folder)):
         path = folder / name
-        if path.is_dir() and not path.is_symlink():
-            (path / EXPORT_MARKER).unlink(missing_ok=True)
-            path.rmdir()
-        else:
-            path.unlink(missing_ok=True)
+        with suppress(OSError):  # one that is held must not stop an export; the next tries again
+            if path.is_dir() and not path.is_symlink():
+                patiently((path / EXPORT_MARKER).unlink, missing_ok=True)
+                patiently(path.rmdir)
+            else:
+                patiently(path.unlink)
 
 
 def _temporary(folder: Path) -> Path:
@@ -59,7 +62,7 @@ def _untimed(entry: Entry) -> Entry:
 
 
 def _flush(path: Path) -> None:
-    with open(path, "r+b") as file:
+    with patiently(open, path, "r+b") as file:
         os.fsync(file.fileno())
 
 
@@ -100,7 +103,7 @@ class AlbumFolder:
         self._forget(entry for entry in self._gone if (entry.path, entry.digest) not in here)
         self.relabel(self.path.name, label)
         if os.listdir(self.path) == [EXPORT_MARKER] and not self.intact:
-            self.path.rename(_temporary(self.path.parent))
+            patiently(self.path.rename, _temporary(self.path.parent))
             sweep(self.path.parent)
             self._forget([self._marker])
 
@@ -118,7 +121,7 @@ class AlbumFolder:
     def names(self, kind: str, where: str = "") -> Names:
         """Names in the folder, or `BESIDE` it, that are free or are our own files of a kind."""
         own = self.of_kind(kind)
-        present = os.listdir(self.path.parent if where == BESIDE else self.path)
+        present = listing(self.path.parent if where == BESIDE else self.path)
         return Names(name for name in present if where + name not in own)
 
     @contextmanager
@@ -141,7 +144,7 @@ class AlbumFolder:
         while self._staged:
             temporary, entry = self._staged.pop(0)
             if entry.photo in barred:
-                temporary.unlink()
+                patiently(temporary.unlink)
             else:
                 _flush(temporary)
                 staged.append((temporary, entry))
@@ -149,15 +152,17 @@ class AlbumFolder:
         void = []
         for temporary, entry in staged:
             target, earlier = locate(self.path, entry.path), self.intact.get(entry.path)
+            if not earlier and os.path.lexists(target):  # it may be ours, spelt in another case
+                self.remove(path for path in self.intact if folded(path) == folded(entry.path))
             if os.path.lexists(target) and not (earlier and self._unedited(earlier)):
-                temporary.unlink()
+                patiently(temporary.unlink)
                 self.blocked.append(entry)
                 if earlier:
                     self._record([_untimed(earlier)])
                 if not earlier or earlier.digest != entry.digest:
                     void.append(entry)
                 continue
-            os.replace(temporary, target)
+            patiently(os.replace, temporary, target)
             self.intact[entry.path] = entry
             if earlier and earlier.digest != entry.digest:
                 void.append(earlier)
@@ -166,20 +171,28 @@ class AlbumFolder:
     def remove(self, paths: Iterable[str]) -> int:
         """Delete those of the files that are ours and unedited, and say how many that was."""
         entries = [self.intact.pop(path) for path in list(paths) if path in self.intact]
-        unedited = list(filter(self._unedited, entries))
-        for entry in unedited:
-            os.unlink(locate(self.path, entry.path))
-        self._gone += unedited
-        self._record(_untimed(entry) for entry in set(entries).difference(unedited))
-        return len(unedited)
+        gone = len(self._gone)
+
+        def delete(entry: Entry) -> None:
+            if self._unedited(entry):
+                patiently(os.unlink, locate(self.path, entry.path))
+                self._gone.append(entry)
+            else:
+                self._record([_untimed(entry)])
+
+        for_all(delete, entries)
+        return len(self._gone) - gone
 
     def set_aside(self, paths: Iterable[str]) -> list[Path]:
         """Move files that may not stay, and cannot be made again, out of the destination."""
         moved = []
-        for path in paths:
+
+        def move(path: str) -> None:
             if self.intact.pop(path, None) or self.edited.pop(path, None):
                 moved.append(set_aside(locate(self.path, path), self._safeguards.refuge))
                 self._gone += [entry for entry in self._recorded if entry.path == path]
+
+        for_all(move, paths)
         return moved
 
     def abandon(self) -> None:
@@ -208,4 +221,4 @@ def _rename_folder(folder: Path, target: Path) -> Path:
             target.parent,
             Message.tr("{name} has appeared there meanwhile; export again", name=target.name),
         )
-    return folder.rename(target)
+    return patiently(folder.rename, target)

@@ -4,10 +4,13 @@ import hashlib
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from photosorter.held_files import is_held, patiently
 from photosorter.photos.finding.walk import EXPORT_MARKER
 from photosorter.photos.read import Unreadable, read
 from photosorter.share.destination.ledger import Entry, Ledger
@@ -45,7 +48,7 @@ def marked_folders(destination: Path, ledger: Ledger) -> tuple[list[Folder], lis
     known, unknown = [], []
     for name in sorted(listing(destination)):
         path = destination / name
-        if name.startswith(".") or path.is_symlink() or not (folder_id := _id_of(path)):
+        if name.startswith(".") or path.is_symlink() or not (folder_id := patiently(_id_of, path)):
             continue
         entries = ledger.entries(folder_id)
         if marker := next((entry for entry in entries if entry.path == EXPORT_MARKER), None):
@@ -119,17 +122,31 @@ def from_destination(folder: str, relative: str) -> str:
 
 def digest_of(path: str | Path) -> bytes:
     """As for a photo, but of any size: a ZIP can be far over the limit for photos."""
-    with open(path, "rb") as file:
+    with patiently(open, path, "rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
 
 
 def listing(folder: Path) -> list[str]:
-    return os.listdir(folder) if folder.exists() else []
+    """Spelt as they were written, though some drives list a letter and its accent apart."""
+    names = os.listdir(folder) if folder.exists() else []
+    return [name if name.isascii() else _as_written(folder, name) for name in names]
+
+
+def _as_written(folder: Path, name: str) -> str:
+    composed = unicodedata.normalize("NFC", name)
+    with suppress(OSError):
+        if composed != name and os.path.samefile(folder / name, folder / composed):
+            return composed
+    return name
 
 
 def _id_of(folder: Path) -> str | None:
+    marker = str(folder / EXPORT_MARKER)
     try:
-        text = read(str(folder / EXPORT_MARKER), first=2 * ID_BYTES)
-    except Unreadable:
+        text = read(marker, first=2 * ID_BYTES)
+    except Unreadable as error:
+        cause = error.__cause__
+        if isinstance(cause, OSError) and is_held(cause) and os.path.isfile(marker):
+            raise cause from None  # or the folder would be passed over, with its barred photos
         return None
     return text.decode() if re.fullmatch(rb"[0-9a-f]+", text) else None

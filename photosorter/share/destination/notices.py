@@ -29,6 +29,10 @@ def failure(destination: Path, error: OSError) -> PhotoSorterError:
     return refusal(destination, cause)
 
 
+def in_the_way(file: str) -> Message:
+    return Message.tr("{file} was added or edited during the export, and stays", file=file)
+
+
 def edited(
     folder: Folder, files: Mapping[str, Entry], staying: Container[int], options: Options
 ) -> Iterator[Message]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from photosorter.held_files import patiently
 from photosorter.share.destination.earlier_exports import digest_of, listing, locate
 from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import Names
@@ -36,7 +37,7 @@ class Safeguards:
 def set_aside(path: str | Path, refuge: Path) -> Path:
     refuge.mkdir(mode=0o700, parents=True, exist_ok=True)
     target = refuge / Names(listing(refuge)).claim(*os.path.splitext(os.path.basename(path)))
-    shutil.move(path, target, _copy_durably)
+    patiently(shutil.move, path, target, _copy_durably)
     return target
 
 

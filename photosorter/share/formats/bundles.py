@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from photosorter.message import Message
 from photosorter.photos.read import digest
+from photosorter.share.destination import notices
 from photosorter.share.destination.album_folder import AlbumFolder
 from photosorter.share.destination.earlier_exports import BESIDE
 
@@ -46,6 +47,8 @@ class Bundles:
         with folder.writing(path, recipe) as file:
             fill(file)
         folder.land()
+        if path not in folder.intact:
+            self._warnings.append(notices.in_the_way(name))
         return path, True
 
     def finish(self) -> list[Message]:

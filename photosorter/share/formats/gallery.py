@@ -1,13 +1,15 @@
 """An album's page, and the small pictures that it shows. They are made from the copies."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from PIL import Image
 
 from photosorter.photos.decode import decode
 from photosorter.photos.formats.jpeg import to_jpeg
@@ -21,18 +23,19 @@ from photosorter.share.destination.names import Names, printable
 from photosorter.share.destination.recipe import Recipe
 from photosorter.share.formats.render import QUALITY
 from photosorter.share.formats.shaping import turned
-from photosorter.share.options import Item, Options
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-Point = tuple[float, float]
 
 PAGE, PICTURE = "page", "picture"  # kinds of recipe
 INDEX = "index", ".html"
-# Sharp three across on a phone, yet a screenful weighs less than one photo.
-TILE_SIDE, _TILE_QUALITY = 400, 75
+# Sharp two across on a phone, yet a screenful weighs less than one photo. A shared copy decodes
+# straight to this size.
+TILE_SIDE, _TILE_QUALITY = 512, 70
+# A copy of no more bytes than this is its own tile: a smaller picture would save little.
+LIGHT = 80_000
 _VIEW_SIDE = 2048
 _STEM = 16  # letters in a picture's name
 
@@ -45,17 +48,12 @@ class Slide:
     tile: str
     view: str  # the file itself, unless it is an original, which a browser may not be able to show
     taken: datetime | None
+    aspect: float = 1  # width over height
 
     @property
     def pictures(self) -> list[str]:
         """What the page needs for it besides the file."""
-        return [self.tile] if self.view == self.file else [self.tile, self.view]
-
-
-def focus_in_copy(item: Item, options: Options) -> Point:
-    left, top, right, bottom = item.crop if item.crop and not options.originals else (0, 0, 1, 1)
-    x, y = item.focus
-    return (x - left) / ((right - left) or 1), (y - top) / ((bottom - top) or 1)
+        return [path for path in (self.tile, self.view) if path != self.file]
 
 
 def page(title: str, slides: Sequence[Slide], part: str = "") -> bytes:
@@ -90,7 +88,6 @@ def update(
     folder: AlbumFolder,
     title: str,
     copies: Sequence[Entry],
-    focus: Mapping[int, Point],
     imap: Map,
     step: Callable[[], None],
 ) -> dict[str, Slide]:
@@ -98,21 +95,26 @@ def update(
     earlier = folder.of_kind(PICTURE)
     inner = _pictures_folder(folder.path, earlier)
     names = Names(n for n in listing(folder.path / inner) if f"{inner}/{n}" not in earlier)
-    slides = {copy.path: _slide(copy, inner, names) for copy in copies}
-    jobs = []
+    slides, jobs = {}, []
     for copy in copies:
-        slide, point = slides[copy.path], focus.get(Recipe.parse(copy.recipe).photo)
+        if light := _as_its_own_tile(folder, copy):
+            slides[copy.path] = light
+            step()
+            continue
+        slides[copy.path] = slide = _slide(copy, inner, names)
         made = all(path in earlier for path in slide.pictures)
-        was = earlier[slide.tile].recipe if made else ""
-        if made and was == _recipe(copy, point or _focus_of(was)):
+        was, _, aspect = (earlier[slide.tile].recipe if made else "").rpartition(" ")
+        if was == _recipe(copy):
+            slides[copy.path] = replace(slide, aspect=float(aspect))
             step()
         else:
-            jobs.append((copy, slide, point or (0.5, 0.5)))
+            jobs.append((copy, slide))
     if jobs:
         (folder.path / inner).mkdir(exist_ok=True)
-    for slide, recipe, pictures in imap(partial(_draw, folder.path), jobs):
+    for copy, slide, pictures in imap(partial(_draw, folder.path), jobs):
+        slides[copy.path] = slide
         for path, data in zip(slide.pictures, pictures, strict=False):
-            with folder.writing(path, recipe) as file:
+            with folder.writing(path, f"{_recipe(copy)} {slide.aspect}") as file:
                 file.write(data)
         step()
     folder.land()
@@ -131,11 +133,11 @@ def update(
     return slides
 
 
-def remove_orphans(folder: AlbumFolder) -> None:
+def orphans(folder: AlbumFolder) -> list[str]:
     """The pictures of copies that have left the folder."""
     stems = {_stem(entry) for entry in (folder.intact | folder.edited).values() if entry.photo}
     pictures = folder.of_kind(PICTURE)
-    folder.remove(path for path in pictures if os.path.basename(path)[:_STEM] not in stems)
+    return [path for path in pictures if os.path.basename(path)[:_STEM] not in stems]
 
 
 def _stem(copy: Entry) -> str:
@@ -168,37 +170,38 @@ def _turn(copy: Entry) -> int:
     return recipe.turn if recipe.original else 0
 
 
-def _recipe(copy: Entry, focus: Point) -> str:
+def _recipe(copy: Entry) -> str:
+    """Of its pictures. On record, their aspect follows it."""
     recipe = Recipe.parse(copy.recipe)
     framed = f" framed {recipe.framings}" if recipe.framings or recipe.trimmed else ""
-    return f"{PICTURE} {focus[0]:.2f} {focus[1]:.2f}" + " turned" * _turn(copy) + framed
+    return f"{PICTURE} whole" + " turned" * _turn(copy) + framed
 
 
-def _focus_of(recipe: str) -> Point:
-    x, y = map(float, recipe.split()[1:3])
-    return x, y
+def _as_its_own_tile(folder: AlbumFolder, copy: Entry) -> Slide | None:
+    """Only a copy that was rendered here is sure to be an upright JPEG."""
+    if copy.size > LIGHT or copy.path not in folder.intact:
+        return None
+    if (recipe := Recipe.parse(copy.recipe)).original:
+        return None
+    with Image.open(locate(folder.path, copy.path), formats=["JPEG"]) as header:
+        return Slide(copy.path, copy.path, copy.path, recipe.date, _aspect(*header.size))
 
 
-def _draw(album: Path, job: tuple[Entry, Slide, Point]) -> tuple[Slide, str, list[bytes]]:
-    """Runs on a worker. Gives the slide's `pictures`, if there are any, and their recipe."""
-    copy, slide, focus = job
-    needs_view, pictures = slide.view != slide.file, []
-    # Half of a shared copy decodes quickly, and fills a tile unless it is a panorama.
-    pixels = pixels_of(album, copy, _VIEW_SIDE if needs_view else _VIEW_SIDE // 2)
-    if pixels is not None:
-        tile = to_jpeg(shrink(_square(pixels, focus), Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
-        pictures = [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
-    return slide, _recipe(copy, focus), pictures
+def _draw(album: Path, job: tuple[Entry, Slide]) -> tuple[Entry, Slide, list[bytes]]:
+    """Runs on a worker. Gives the slide with its aspect, and its `pictures` if there are any."""
+    copy, slide = job
+    needs_view = slide.view != slide.file
+    pixels = pixels_of(album, copy, _VIEW_SIDE if needs_view else TILE_SIDE)
+    if pixels is None:
+        return copy, slide, []
+    tile = to_jpeg(shrink(pixels, Wanted(TILE_SIDE, TILE_SIDE)), _TILE_QUALITY)
+    slide = replace(slide, aspect=_aspect(pixels.shape[1], pixels.shape[0]))
+    return copy, slide, [tile, to_jpeg(pixels, QUALITY)] if needs_view else [tile]
 
 
-def _square(pixels: Pixels, focus: Point) -> Pixels:
-    height, width = pixels.shape[:2]
-    side = min(height, width)
-    left, top = (
-        min(max(round(share * length - side / 2), 0), length - side)
-        for share, length in zip(focus, (width, height), strict=True)
-    )
-    return pixels[top : top + side, left : left + side]
+def _aspect(width: int, height: int) -> float:
+    """A panorama's tile shows its middle, or it would be a thin strip."""
+    return round(min(max(width / height, 0.5), 3), 3)
 
 
 @cache

@@ -194,3 +194,25 @@ def test_a_mark_saved_during_an_export_counts(studio, moment, stopped):
         assert studio.write(planned, progress).failed == [(secret.source, "barred")]
         assert "Cats/other.jpg" in members(studio.out / "Cats.zip")
     assert "secret" not in repr(tree(studio.out))
+
+
+def test_an_export_that_is_stopped_at_once_still_takes_barred_copies_out(studio):
+    a, b = studio.photos("ab")
+    studio.export(album([a, b]))
+    studio.bar(a)
+
+    def stop(done, total):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        studio.write(studio.plan(album([b])), stop)
+    assert studio.files() == {"Cats/b.jpg"}
+
+
+def test_a_zip_that_outlived_its_folder_is_not_passed_off_as_the_new_ones(studio):
+    a, b = studio.photos("ab")
+    studio.export(album([a, b]), zip=True)
+    shutil.rmtree(studio.out / "Cats")
+    assert studio.plan(album([a])).warnings == [
+        "Cats.zip is not this export's, and may hold other photos"
+    ]

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -5,35 +6,42 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 from zipfile import ZipFile
 
-import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.share.studio import CAMERA, Studio, album, opened, tree
+from photosorter.share.formats import gallery
+from tests.share.studio import CAMERA, Studio, album, members, opened, stamps, tree
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 TITLE = "Cats & <b>co</b>"
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
-def tile_colour(studio):
-    (tile,) = tree(studio.out / "Cats/gallery").values()
-    assert opened(tile).width == opened(tile).height <= 400
-    return ["red", "green", "blue"][np.asarray(opened(tile)).mean((0, 1)).argmax()]
+def aspects(studio):
+    return re.findall(r"--aspect:([\d.]+)", (studio.out / "Cats/index.html").read_text("utf-8"))
 
 
-def test_a_tile_follows_the_focus_also_inside_a_crop(studio):
-    stripes = Image.fromarray(np.eye(3, dtype=np.uint8)[None] * 255).resize((1500, 500), 0)
-    item = studio.photo("a.jpg", stripes)
+def test_a_tile_shows_its_whole_copy_and_is_made_once(studio):
+    item = studio.photo("a.jpg", Image.new("RGB", (1500, 1000)))
     studio.export(album([item]), gallery=True)
-    assert tile_colour(studio) == "green"
-    assert studio.export(album([replace(item, focus=(0.9, 0.5))]), gallery=True).written == 0
-    assert tile_colour(studio) == "blue"
-    studio.export(album([]), gallery=True)
-    assert tile_colour(studio) == "blue"
-    studio.export(album([replace(item, crop=(1 / 3, 0, 1, 1), focus=(0.6, 0.5))]), gallery=True)
-    assert tile_colour(studio) == "green"
+    (tile,) = tree(studio.out / "Cats/gallery").values()
+    assert opened(tile).width / opened(tile).height == pytest.approx(1.5, abs=0.01)
+    before = stamps(studio.out)
+    studio.export(album([item]), gallery=True)
+    assert stamps(studio.out) == before
+    studio.export(album([replace(item, crop=(1 / 3, 0, 1, 1))]), gallery=True)
+    assert aspects(studio) == ["1.0"]
+
+
+def test_a_light_copy_is_its_own_tile(studio, monkeypatch):
+    cats = album(studio.photos("a"))
+    studio.export(cats, gallery=True)
+    monkeypatch.setattr(gallery, "LIGHT", 80_000)
+    studio.export(cats, gallery=True, zip=True)
+    assert set(members(studio.out / "Cats.zip")) == {"Cats/a.jpg", "Cats/index.html"}
+    assert sorted(tree(studio.out / "Cats")) == ["a.jpg", "index.html"]
+    assert aspects(studio) == ["1.333"]
 
 
 def test_an_original_is_shown_through_a_clean_jpeg(studio):
@@ -126,7 +134,7 @@ def open_photo(page, index):
 def test_the_page_works_on_a_phone(visit):
     page = visit(**PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    expect(page.locator("main img").first).to_have_js_property("naturalWidth", 72)
+    expect(page.locator("main img").first).to_have_js_property("naturalWidth", 96)
     expect(page.get_by_text("unpack the ZIP first")).to_be_hidden()
     open_photo(page, 1)
     expect(page.get_by_text("Press and hold the photo to save it")).to_be_visible()
@@ -148,12 +156,12 @@ def test_a_tap_right_after_a_swipe_counts(visit):
 
 
 def test_a_double_tap_only_opens(visit):
-    page = visit(**PHONE | {"viewport": {"width": 390, "height": 500}})
+    page = visit(**PHONE | {"viewport": {"width": 390, "height": 330}})
     for _ in range(2):
-        touch(page, (354, 470))  # where the button for the next photo appears
+        touch(page, (354, 300))  # where the button for the next photo appears
     expect(page.locator("dialog")).to_be_visible()
     page.wait_for_timeout(200)
-    expect_photo(page, 9)
+    expect_photo(page, 6)
 
 
 def test_reloading_keeps_the_place(visit):
