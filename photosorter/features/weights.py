@@ -16,6 +16,9 @@ from numpy.typing import NDArray
 from photosorter.errors import Cancelled, PhotoSorterError
 from photosorter.message import Message
 
+# Bytes between two reports of progress, each of which is a chance to stop.
+_STEP = 2**17
+
 
 class WeightsUnavailable(PhotoSorterError):
     """The weights could not be downloaded, found or verified."""
@@ -122,7 +125,7 @@ def _download(weights: Weights, home: Path, progress: Callable[[int, int], None]
 
 def _complete(weights: Weights, partial: Path, progress: Callable[[int, int], None]) -> None:
     os.environ["HF_HUB_VERBOSITY"] = "error"
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
     from huggingface_hub.file_download import http_get  # `hf_hub_download` cannot resume
     from tqdm import tqdm
 
@@ -138,6 +141,8 @@ def _complete(weights: Weights, partial: Path, progress: Callable[[int, int], No
             super().update(n)
             progress(_size(partial), weights.size)
 
+    constants.DOWNLOAD_CHUNK_SIZE = _STEP
+    _name_socks_proxies()
     address = hf_hub_url(weights.repository, weights.file, revision=weights.revision)
     # Without a connection this fails at once, where the download would keep trying.
     get_hf_file_metadata(address, token=False)
@@ -152,6 +157,16 @@ def _complete(weights: Weights, partial: Path, progress: Callable[[int, int], No
         partial.unlink()
         raise ValueError("the file that arrived has the wrong checksum")
     progress(weights.size, weights.size)
+
+
+def _name_socks_proxies() -> None:
+    """GNOME calls one "socks" and Windows "socks4", and the HTTP library refuses both names."""
+    from urllib.request import getproxies
+
+    for protocol, proxy in getproxies().items():
+        scheme, _, place = proxy.partition("://")
+        if scheme in ("socks", "socks4"):
+            os.environ[f"{protocol}_proxy"] = f"socks5h://{place}"
 
 
 def _size(path: Path) -> int:

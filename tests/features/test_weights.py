@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import astuple
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -65,15 +66,34 @@ class Hub(BaseHTTPRequestHandler):
         """Quietly."""
 
 
-@pytest.fixture
-def hub():
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+class HubBehindSocks(Hub):
+    """Greets as a SOCKS 5 proxy does, and then answers for the hub itself."""
+
+    def handle(self):
+        self.rfile.read(self.rfile.read(2)[1])
+        self.wfile.write(b"\5\0")
+        assert self.rfile.read(10)[:8] == b"\5\1\0\1" + bytes([127, 0, 0, 1])
+        self.wfile.write(b"\5\0\0\1" + bytes(6))
+        super().handle()
+
+
+@contextmanager
+def serving(handler):
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
         server.status, server.body, server.requests, server.ranges = 200, MODEL, [], True
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+            thread.join()
+
+
+@pytest.fixture
+def hub():
+    with serving(Hub) as server:
         yield server
-        server.shutdown()
-        thread.join()
 
 
 @pytest.fixture
@@ -83,12 +103,13 @@ def home(tmp_path):
 
 @pytest.fixture
 def read(hub, home, tmp_path):
-    def run(cancel=False):
-        environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | {
+    def run(cancel=False, proxy=""):
+        plain = (k for k in os.environ if not (k.startswith("HF_") or "_proxy" in k.lower()))
+        environment = {name: os.environ[name] for name in plain} | {
             "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
             "HF_HOME": str(tmp_path / "hub"),
             "HF_TOKEN": "made-up-for-this-test",
-            "no_proxy": "127.0.0.1",
+            **({"all_proxy": proxy} if proxy else {"no_proxy": "127.0.0.1"}),
         }
         command = [sys.executable, "-c", READ, json.dumps([astuple(PINNED), str(home), cancel])]
         done = subprocess.run(command, env=environment, capture_output=True, timeout=120)
@@ -125,6 +146,14 @@ def test_a_download_asks_for_the_pinned_file_and_tells_nothing_else(read, hub):
         assert "agent/" not in headers["User-Agent"]
 
 
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_download_goes_through_a_socks_proxy(read, hub, scheme):
+    with serving(HubBehindSocks) as proxy:
+        told = read(proxy=f"{scheme}://127.0.0.1:{proxy.server_port}/")
+    assert told.get("last") == 5_999_999, told
+    assert proxy.requests and not hub.requests
+
+
 def test_a_file_with_the_wrong_checksum_is_not_kept(read, hub, home):
     hub.body = MODEL[:-1] + b"!"
     assert "wrong checksum" in read()["error"]
@@ -145,7 +174,7 @@ def test_a_cancelled_download_stops_early_and_goes_on_from_there(read, hub, home
     assert read(cancel=True)["error"].startswith("Cancelled")
     (partial,) = kept(home)
     held, hub.ranges = partial.stat().st_size, ranges
-    assert 0 < held < len(MODEL) and not PINNED.path(home).exists()
+    assert 0 < held < 500_000 and not PINNED.path(home).exists()
     assert read()["last"] == 5_999_999
     assert hub.requests[-1][1]["Range"] == f"bytes={held}-"
     assert kept(home) == [PINNED.path(home)]
