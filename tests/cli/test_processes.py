@@ -92,6 +92,16 @@ def test_without_weights_a_scan_says_why_and_what_to_do(folder, tmp_path):
     assert re.search("Could not download.*--weights.*--features codebook", line)
 
 
+def test_without_the_visual_cpp_runtime_a_scan_says_where_to_get_it(folder, tmp_path):
+    failure = "DLL load failed while importing onnxruntime_pybind11_state"
+    (tmp_path / "onnxruntime.py").write_text(f"raise ImportError({failure!r})")
+    script = "from photosorter.cli import main; main()"
+    argv = [sys.executable, "-c", script, "scan", folder]
+    done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and "vc_redist.x64.exe" in line
+
+
 def test_kills_lose_no_answer_and_damage_no_file(tmp_path):
     assert faults.run(tmp_path, kills=3, seed=1) == {"label": 1, "scan": 1, "export": 1}
 

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from photosorter.errors import PhotoSorterError
+from photosorter.message import Message
+
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
@@ -14,6 +17,10 @@ RUNTIME = "com.microsoft"
 WEIGHT_LIMIT = 64
 
 Floats = NDArray[np.float32]
+_NEEDS_VISUAL_CPP = Message.tr(
+    "Photo Sorter needs Microsoft's Visual C++ runtime, which is missing or too old. Install it "
+    "from https://aka.ms/vc14/vc_redist.x64.exe and start Photo Sorter again."
+)
 
 
 class Graph:
@@ -90,7 +97,12 @@ def start(model: bytes, *, chained: bool = False) -> "InferenceSession":
 
     One that is `chained` with many others keeps no working memory between its runs.
     """
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        if "DLL load failed" not in str(error):
+            raise
+        raise PhotoSorterError(_NEEDS_VISUAL_CPP) from error
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
