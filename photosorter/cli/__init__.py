@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from photosorter.cli.arguments import parse
@@ -26,6 +27,8 @@ def run(argv: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if not sys.warnoptions:  # a library's notice of a future change is nothing to an owner
+        warnings.simplefilter("ignore", FutureWarning)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # a file's name need not be text
     try:

@@ -47,8 +47,10 @@ def logistic(vectors: Vectors, labels: Labels, albums: int, c: float | None = No
     taught = np.unique(labels[labels >= 0])
     scores = np.zeros((len(vectors), albums), np.float32)
     if len(taught) > 1:
-        model = LogisticRegression(C=DEFAULT_C if c is None else c, max_iter=5000)
-        model.fit(prepared(vectors[labels >= 0]), labels[labels >= 0])
+        model = LogisticRegression(max_iter=5000)
+        # The same as setting C, which newer versions of scikit-learn have given up.
+        weights = np.full(np.count_nonzero(labels >= 0), DEFAULT_C if c is None else c)
+        model.fit(prepared(vectors[labels >= 0]), labels[labels >= 0], weights)
         odds = np.concatenate([model.decision_function(prepared(p)) for p in chunks(vectors)])
         scores[:, taught] = np.stack([-odds, odds], axis=1) if odds.ndim == 1 else odds
     return _examples_first(scores, labels)

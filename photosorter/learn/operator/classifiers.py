@@ -43,15 +43,19 @@ def tree(samples: Samples, progress: Progress) -> Model:
 
 
 def logistic(samples: Samples, progress: Progress, freedom: float = 1.0) -> Model:
-    """`freedom` is scikit-learn's C: less of it gives a smoother, less certain boundary."""
+    """Less `freedom` gives a smoother, less certain boundary.
+
+    It is the inverse of the L2 penalty. That has no name that all versions of scikit-learn take,
+    and to weigh the samples by it is the same.
+    """
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
     progress(0, 1)
-    estimator = LogisticRegression(C=freedom, tol=1e-3)
+    estimator = LogisticRegression(tol=1e-3)
     # The limit on iterations is a time budget: what it reached by then is usable.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        estimator.fit(samples.vectors, samples.classes, samples.weights)
+        estimator.fit(samples.vectors, samples.classes, freedom * samples.weights)
     progress(1, 1)
     return _layers([np.vstack([estimator.coef_.T, estimator.intercept_])])
 
