@@ -18,6 +18,9 @@ class Message(str):
         message.pattern, message.values = pattern, values
         return message
 
+    def with_values(self, **values: object) -> Self:
+        return self.tr(self.pattern, **self.values | values)
+
     def stored(self) -> str:
         """As text for `from_stored`. The values must be plain words or numbers."""
         return _APART.join([self.pattern, *(f"{name}={v}" for name, v in self.values.items())])

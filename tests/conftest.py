@@ -4,21 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
-import platformdirs
 import pytest
 from hypothesis import settings
 
 from photosorter.features import weights
 from photosorter.features.networks.network import NETWORK
+from photosorter.library.runtime import configuration
 from photosorter.library.search import model
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Downloaded once for all runs, to where the app itself keeps them.
-MODELS = Path(
-    os.environ.setdefault(
-        "PHOTOSORTER_MODELS", str(platformdirs.user_data_path("photosorter", False) / "models")
-    )
-)
+MODELS = configuration.models_folder()
+os.environ["PHOTOSORTER_MODELS"] = str(MODELS)
 SHARED_PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "photos"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -56,7 +56,7 @@ def test_an_empty_folder_is_no_failure(photo, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     for words in ("sort", empty), ("ask", empty), ("similar", photo, empty):
         assert run(*words)["photos"] == []
-    assert "No album has an example yet" in say("export", empty, tmp_path / "out")
+    assert "No album holds a photo yet" in say("export", empty, tmp_path / "out")
 
 
 def test_ask_wants_only_what_is_unanswered(folder):

@@ -289,7 +289,7 @@ class Editor(History):
             return now.with_change(changes[digest][1 - side], changes[digest][side])
 
         if any(vars(before) != vars(after) for before, after in changes.values()):
-            words = Message.tr(words.pattern, **words.values | {"photos": _counted(len(photos))})
+            words = words.with_values(photos=_counted(len(photos)))
             self._record(words, lambda side: apply(partial(restore, side)), 0, 1)
 
     def _identify(self, rows: Iterable[int]) -> dict[bytes, int]:
