@@ -19,6 +19,15 @@ class Space(NamedTuple):
     primaries: int
     transfer: int
 
+    @property
+    def is_hdr(self) -> bool:
+        return self.transfer in (_PQ, _HLG)
+
+    @property
+    def is_plain(self) -> bool:
+        """Near enough to sRGB to be shown as it is."""
+        return self.primaries not in _PRIMARIES and not self.is_hdr
+
 
 Profile = bytes | Space | None  # bytes are an ICC profile; None means sRGB
 _Conversion = Callable[[Pixels], Pixels]
@@ -37,6 +46,8 @@ _D65 = (0.3127, 0.3290)
 # HDR light above this share of paper white is squeezed into what is left. A higher knee keeps
 # more of the picture exact and less detail in its highlights.
 _KNEE = 0.6
+# In videos 1,000 nits become white. More gain brightens the mid-tones, and flattens the sky.
+_VIDEO_PEAK, _VIDEO_GAIN = 1000 / 203, 1.3
 
 
 def to_srgb(pixels: Pixels, profile: Profile) -> Pixels:
@@ -102,12 +113,14 @@ def _from_grey(profile: bytes) -> _Conversion | None:
 
 @lru_cache(maxsize=16)
 def _from_space(space: Space) -> _Conversion | None:
-    if space.primaries not in _PRIMARIES and space.transfer not in (_PQ, _HLG):
+    if space.is_plain:
         return None
-    to_light = _light(np.linspace(0, 1, 256), space.transfer)
+    light = _light(np.linspace(0, 1, 256), space.transfer)
+    excess = np.maximum(light - _KNEE, 0)
+    squeezed = np.minimum(light, _KNEE) + excess / (1 + excess / (1 - _KNEE))
+    to_light = squeezed if space.is_hdr else light
     to_light_16 = np.round(to_light * 65535).astype(np.uint16)
-    primaries = _PRIMARIES.get(space.primaries, _SRGB)
-    matrix = np.linalg.solve(_to_xyz(_SRGB), _to_xyz(primaries))
+    matrix = _to_srgb_primaries(space)
     halfway = _light((np.arange(255) + 0.5) / 255, transfer=0) * 65535
     to_level = np.searchsorted(halfway, np.arange(65536)).astype(np.uint8)
 
@@ -118,21 +131,44 @@ def _from_space(space: Space) -> _Conversion | None:
     return convert
 
 
+def video_to_srgb(levels: NDArray[np.float64], space: Space) -> NDArray[np.float64]:
+    """(..., 3) to (..., 3), both from 0 to 1.
+
+    Phones film much of a scene above paper white, where a photo has only its highlights. So all
+    of HDR's range is eased down. Doing that by one factor for the three channels keeps the hue,
+    and doing it to each lets bright things pale, as on film: this takes the mean of the two.
+    """
+    light = _light(levels, space.transfer)
+    if space.transfer == _HLG:  # its gamma belongs on the luminance, and not on each channel
+        scene = light ** (1 / 1.2)
+        light = scene * (scene @ _to_xyz(_PRIMARIES[9])[1])[..., None] ** 0.2
+    light = np.maximum(light @ _to_srgb_primaries(space).T, 0)
+    if space.is_hdr:
+        peak = _VIDEO_PEAK * _VIDEO_GAIN
+        light *= _VIDEO_GAIN
+        both = np.stack(np.broadcast_arrays(light, light.max(axis=-1, keepdims=True)))
+        light *= ((1 + np.minimum(both, peak) / peak**2) / (1 + both)).mean(axis=0)
+    light = np.minimum(light, 1)
+    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def _to_srgb_primaries(space: Space) -> NDArray[np.float64]:
+    primaries = _PRIMARIES.get(space.primaries, _SRGB)
+    return np.asarray(np.linalg.solve(_to_xyz(_SRGB), _to_xyz(primaries)), np.float64)
+
+
 def _light(level: NDArray[np.float64], transfer: int) -> NDArray[np.float64]:
-    """Linear light, 0 to 1, from signal levels, 0 to 1. Unknown curves are taken as sRGB's."""
+    """Linear light, with white at 1, from signal levels. Unknown curves are taken as sRGB's."""
     if transfer == _GAMMA_22:
         return level**2.2
     if transfer == _PQ:  # SMPTE ST 2084, with paper white at 203 of its 10,000 nits
         root = level ** (1 / 78.84375)
         light = (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** 6.277395
-        light *= 10_000 / 203
-    elif transfer == _HLG:  # BT.2100, with paper white at a level of 0.75
+        return light * 10_000 / 203
+    if transfer == _HLG:  # BT.2100, with paper white at a level of 0.75
         bright = (np.exp((level - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        light = (np.where(level <= 0.5, level**2 / 3, bright) / 0.265) ** 1.2
-    else:
-        return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
-    excess = np.maximum(light - _KNEE, 0)
-    return np.asarray(np.minimum(light, _KNEE) + excess / (1 + excess / (1 - _KNEE)))
+        return (np.where(level <= 0.5, level**2 / 3, bright) / 0.265) ** 1.2
+    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
 
 
 def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> NDArray[np.float64]:

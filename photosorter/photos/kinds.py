@@ -20,7 +20,7 @@ OTHERS = _extensions(
     " thm tmp txt wav xml xmp zip"
 )
 
-HEAD_BYTES = 64
+HEAD_BYTES = 512
 _SIGNATURES = re.compile(
     rb"""
       (?P<JPEG> \xff\xd8\xff )
@@ -36,11 +36,29 @@ _SIGNATURES = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# Each group has the name of FFmpeg's reader for it. None of these readers opens other files.
+_CONTAINERS = re.compile(
+    rb"""
+      (?P<mov>      ....(?: ftyp | moov | mdat | wide | free | skip | pnot ) )
+    | (?P<matroska> \x1a\x45\xdf\xa3 )
+    | (?P<avi>      RIFF....AVI )
+    | (?P<mpegts>   G.{187}G.{187}G | ....G.{191}G.{191}G )
+    | (?P<mpeg>     \0\0\x01\xba )
+    | (?P<asf>      \x30\x26\xb2\x75\x8e\x66\xcf\x11 )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def format_of(data: bytes) -> str | None:
     """The picture format that a file starting with these bytes has, if it is one that we read."""
     match = _SIGNATURES.match(data)
+    return match.lastgroup if match else None
+
+
+def container_of(data: bytes) -> str | None:
+    """The same for a video."""
+    match = None if format_of(data) else _CONTAINERS.match(data)
     return match.lastgroup if match else None
 
 
@@ -51,3 +69,8 @@ def extension_of(name: str) -> str:
 
 def is_raw(name: str) -> bool:
     return extension_of(name) in RAWS
+
+
+def is_video(name: str) -> bool:
+    """By its name. Once a file is read, its contents decide."""
+    return extension_of(name) in VIDEOS

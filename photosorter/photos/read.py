@@ -5,15 +5,19 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import FileIO
+from io import BufferedReader, FileIO
 from pathlib import Path
 from weakref import WeakValueDictionary
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
+from photosorter.photos.kinds import HEAD_BYTES, container_of
 
 # Each worker holds one whole file. The largest camera RAW files are about 200 MB.
 MAX_BYTES = 500_000_000
+# A longer video is known by its size, by both ends, which hold its tags and its index of frames,
+# and by pieces from between them. Stored answers depend on these numbers: they never change.
+_HASHED_WHOLE, _END, _PIECE, _PIECES = 16 << 20, 4 << 20, 64 << 10, 32
 NOT_A_FILE = Message.tr("a pipe, device or folder, not a file")
 NO_MEMORY = Message.tr("not enough memory to open it")
 
@@ -52,7 +56,12 @@ def keep_away_from(database: Path) -> object:
 def read(path: str, first: int = -1) -> bytes:
     """A whole file, or only its `first` bytes."""
     with opened(path) as file:
-        return file.read(first)
+        return file.read(first) if first >= 0 else read_all(file)
+
+
+def read_all(file: FileIO) -> bytes:
+    _refuse_if_huge(file)
+    return file.read()
 
 
 def digest(data: bytes) -> bytes:
@@ -60,9 +69,28 @@ def digest(data: bytes) -> bytes:
 
 
 def digest_file(path: str) -> bytes:
-    """The same as `digest(read(path))`, without holding the file in memory."""
+    """A file's identity. For a photo that is `digest(read(path))`, in little memory."""
     with opened(path) as file:
+        if not container_of(file.read(HEAD_BYTES)):
+            _refuse_if_huge(file)
+        return digest_open(file)
+
+
+def digest_open(file: FileIO) -> bytes:
+    """`digest_file`, at any size."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    if size <= _HASHED_WHOLE or not container_of(file.read(HEAD_BYTES)):
+        file.seek(0)
         return hashlib.file_digest(file, "sha256").digest()
+    step = (size - 2 * _END) // _PIECES
+    between = [(_END + step // 2 + number * step, _PIECE) for number in range(_PIECES)]
+    hashed, reader = hashlib.sha256(b"video of %d bytes" % size), BufferedReader(file)
+    for start, length in [(0, _END), *between, (size - _END, _END)]:
+        reader.seek(start)
+        hashed.update(reader.read(length))
+    reader.detach()
+    return hashed.digest()
 
 
 def explain(error: OSError) -> Message:
@@ -78,17 +106,19 @@ def opened(path: str) -> Iterator[FileIO]:
         if status.st_ino and (status.st_dev, status.st_ino) in _guards:
             raise Unreadable(Message.tr("one of Photo Sorter's own databases"))
         with FileIO(path, opener=_open_without_waiting) as file:
-            status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode):
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
                 raise Unreadable(NOT_A_FILE)
-            if status.st_size > MAX_BYTES:
-                limit = MAX_BYTES // 10**6
-                raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
             yield file
     except OSError as error:
         raise Unreadable(explain(error), passing=True) from error
     except MemoryError as error:
         raise Unreadable(NO_MEMORY, passing=True) from error
+
+
+def _refuse_if_huge(file: FileIO) -> None:
+    if os.fstat(file.fileno()).st_size > MAX_BYTES:
+        limit = MAX_BYTES // 10**6
+        raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
 
 
 def _open_without_waiting(path: str, flags: int) -> int:

@@ -74,7 +74,7 @@ def _whole(data: bytes, wanted: Wanted) -> Pixels:
         return flatten(image.to_pillow(), wanted)
     # At full size libheif is worth its time: it enlarges the colour planes more smoothly.
     grid = tiles.plain_grid(data) if max(image.size) // 2 >= wanted.least else None
-    if grid and (pixels := tiles.play(grid, wanted)) is not None:
+    if grid and (pixels := tiles.play(data, grid, wanted)) is not None:
         return upright(shrink(pixels, wanted), grid.orientation)
     buffer = image.data  # first: decoding may correct the size
     width, height = image.size

@@ -1,26 +1,18 @@
-"""Phone HEICs are grids of small HEVC frames. Played as a video, they decode twice as fast.
+"""Phone HEICs are grids of small HEVC frames, which FFmpeg decodes faster than libheif.
 
-OpenCV's FFmpeg does that on the calling thread, and each tile is shrunk as it arrives, where
-libheif builds and converts the whole picture. Anything but a plain grid is left to libheif.
+PyAV gives each tile as a stream, but not how they are laid out, so that is read here. Each tile is
+shrunk as it arrives. Anything but a plain grid is left to libheif.
 """
 
 import io
-import os
 import struct
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from photosorter.photos.formats.boxes import Fields, boxes, item_properties, meta_boxes, orientation
 from photosorter.photos.pixels import Pixels, Wanted
 
-# Or they print about every damaged frame.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
-
-_START_CODE = b"\0\0\0\1"
 # A crop, a mirror, or a colour matrix that the frames themselves may not state.
 _NOT_PLAIN = {b"clap", b"imir", b"colrnclx"}
 
@@ -30,7 +22,7 @@ class Grid:
     size: tuple[int, int]  # width and height, before `orientation`
     tile: tuple[int, int]
     orientation: int
-    video: bytes  # the tiles, row by row, as an HEVC stream
+    items: list[int]  # the tiles, row by row
 
 
 def plain_grid(data: bytes) -> Grid | None:
@@ -41,28 +33,35 @@ def plain_grid(data: bytes) -> Grid | None:
         return None
 
 
-def play(grid: Grid, wanted: Wanted) -> Pixels | None:
+def play(data: bytes, grid: Grid, wanted: Wanted) -> Pixels | None:
     """(h, w, 3) RGB, halved as often as `wanted` allows. None if any tile is not as promised."""
+    import av
+
     (width, height), (tile_width, tile_height) = grid.size, grid.tile
-    if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
-        return None
     step = 1
     while max(grid.size) // (2 * step) >= wanted.least and not np.gcd(*grid.tile) % (2 * step):
         step *= 2
     rows, columns = -(-height // tile_height), -(-width // tile_width)
     mosaic = np.empty((rows, tile_height // step, columns, tile_width // step, 3), np.uint8)
-    stream = io.BytesIO(grid.video)
-    video = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])  # type: ignore[call-overload]
+    small = tile_width // step, tile_height // step
+    converter = av.video.reformatter.VideoReformatter()
     try:
-        for row, column in np.ndindex(rows, columns):
-            decoded, frame = video.read()
-            if not decoded or frame.shape != (tile_height, tile_width, 3):
-                return None
-            while len(frame) > mosaic.shape[1]:
-                frame = cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-            mosaic[row, :, column] = cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
-    finally:
-        video.release()
+        with av.open(
+            io.BytesIO(data), "r", "mov", {"protocol_whitelist": "none"}, metadata_errors="replace"
+        ) as file:
+            streams = {stream.id: stream for stream in file.streams.video}
+            packets = {each.stream_index: each for each in file.demux() if each.size}
+            decoder = streams[grid.items[0]].codec_context  # they all have the same parameters
+            decoder.thread_count = 1
+            for (row, column), item in zip(np.ndindex(rows, columns), grid.items, strict=True):
+                (frame,) = decoder.decode(packets[streams[item].index]) + decoder.decode(None)
+                decoder.flush_buffers()
+                if (frame.width, frame.height) != grid.tile or frame.is_corrupt:
+                    return None
+                tile = converter.reformat(frame, *small, "rgb24", interpolation="AREA", threads=1)
+                mosaic[row, :, column] = tile.to_ndarray()
+    except (av.FFmpegError, KeyError, ValueError):
+        return None
     whole = mosaic.reshape(rows * mosaic.shape[1], -1, 3)
     return whole[: max(1, height // step), : max(1, width // step)]
 
@@ -83,14 +82,7 @@ def _parse(file: memoryview) -> Grid | None:
         or len(tiles) < 2
     ):
         return None
-    extents = _extents(meta[b"iloc"])
-    units = list(_parameter_sets(tile[b"hvcC"]))
-    length_size = (tile[b"hvcC"][21] & 3) + 1
-    for item in tiles:
-        fields = Fields(file[extents[item]])
-        while fields.rest:
-            units.append(fields.take(fields.number(length_size)))
-    return Grid(size, tile_size, orientation(whole), _START_CODE.join([b"", *units]))
+    return Grid(size, tile_size, orientation(whole), tiles)
 
 
 def _tiles_of(primary: int, iref: memoryview) -> list[int]:
@@ -100,31 +92,3 @@ def _tiles_of(primary: int, iref: memoryview) -> list[int]:
         if name == b"dimg" and fields.number(id_size) == primary:
             return [fields.number(id_size) for _ in range(fields.number(2))]
     return []
-
-
-def _extents(iloc: memoryview) -> dict[int, slice]:
-    """Where in the file each item is, for those that are there in one piece."""
-    fields = Fields(iloc)
-    version = fields.take(4)[0]
-    offset_size, length_size = divmod(fields.number(1), 16)
-    base_size, index_size = divmod(fields.number(1), 16)
-    id_size = 4 if version == 2 else 2
-    found = {}
-    for _ in range(fields.number(id_size)):
-        item = fields.number(id_size)
-        elsewhere = fields.number(4 if version else 2)
-        base, pieces = fields.number(base_size), fields.number(2)
-        piece_size = (index_size if version else 0) + offset_size + length_size
-        piece = Fields(fields.take(pieces * piece_size)[-offset_size - length_size :])
-        if pieces == 1 and not elsewhere:
-            start = base + piece.number(offset_size)
-            found[item] = slice(start, start + piece.number(length_size))
-    return found
-
-
-def _parameter_sets(hvcc: bytes) -> Iterator[memoryview]:
-    fields = Fields(memoryview(hvcc)[22:])
-    for _ in range(fields.number(1)):
-        fields.take(1)
-        for _ in range(fields.number(2)):
-            yield fields.take(fields.number(2))

@@ -196,7 +196,7 @@ def test_a_tiled_heic_looks_the_same_by_either_decoder(orientation):
     data = saved(scene(250, 120), "HEIF", **options)
     grid = tiles.plain_grid(data)
     assert (grid is None) == (orientation == 5)  # mirrored
-    assert grid is None or tiles.play(grid, Wanted(125, 125)).shape == (60, 125, 3)
+    assert grid is None or tiles.play(data, grid, Wanted(125, 125)).shape == (60, 125, 3)
     expected = np.asarray(pillow_heif.open_heif(data).to_pillow().reduce(2))
     assert difference(decode(data, 125).pixels, expected) < 2
 

@@ -1,0 +1,1 @@
+"""Videos, through PyAV. They are streamed, and never held in memory."""
