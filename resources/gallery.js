@@ -3,10 +3,12 @@ const grid = document.querySelector("main");
 const tiles = [...grid.children];
 const viewer = document.querySelector("dialog");
 const picture = viewer.querySelector("img");
+const film = viewer.querySelector("video");
 const [caption, save, closer, previous, next] = ["caption", "save", "close", "previous", "next"]
   .map((id) => document.getElementById(id));
 const SWIPE = 48; // pixels: less would turn a shaky tap into a swipe
 const DOUBLE_TAP = 400; // milliseconds
+const CONTROLS = 80; // pixels at the foot of a video, where a drag seeks
 let current = 0;
 let openedAt = -Infinity;
 let touch = null;
@@ -15,16 +17,32 @@ function show(index) {
   const tile = tiles[index];
   if (!tile) return;
   current = index;
-  picture.src = tile.href;
-  picture.alt = tile.firstChild.alt;
+  const kind = tile.dataset.length ? "video" : "photo";
+  stop();
+  [picture.hidden, film.hidden] = [kind === "video", kind === "photo"];
+  if (kind === "video") {
+    film.poster = tile.dataset.poster ?? tile.firstChild.src;
+    film.src = tile.href;
+    film.play().catch(() => {}); // after a reload it waits for a tap
+  } else {
+    picture.src = tile.href;
+  }
+  picture.alt = film.ariaLabel = tile.firstChild.alt;
+  for (const word of viewer.querySelectorAll(".kind")) word.textContent = kind;
   caption.textContent = [`${index + 1} of ${tiles.length}`, tile.dataset.date]
     .filter(Boolean).join(" · ");
   save.href = tile.dataset.original ?? tile.href;
-  save.textContent = tile.dataset.original ? "Original file" : "Open photo";
+  save.textContent = tile.dataset.original ? "Original file" : `Open ${kind}`;
   previous.setAttribute("aria-disabled", index === 0);
   next.setAttribute("aria-disabled", index === tiles.length - 1);
-  if (tiles[index + 1]) new Image().src = tiles[index + 1].href;
+  if (tiles[index + 1] && !tiles[index + 1].dataset.length) new Image().src = tiles[index + 1].href;
   history.replaceState({ photo: index }, ""); // which outlasts a reload
+}
+
+function stop() {
+  if (document.activeElement === film) closer.focus();
+  film.removeAttribute("src");
+  film.load();
 }
 
 function resume() {
@@ -68,8 +86,9 @@ grid.addEventListener("keydown", (event) => {
   tile.focus();
 });
 
-viewer.addEventListener("keydown", (event) => show(target(event, current)));
+viewer.addEventListener("keydown", (event) => event.target === film || show(target(event, current)));
 viewer.addEventListener("close", () => {
+  if (!viewer.open) stop();
   if (history.state) history.back();
   tiles[current].focus();
 });
@@ -92,7 +111,8 @@ next.onclick = () => show(current + 1);
 const zoomed = () => visualViewport.scale > 1.01;
 visualViewport.addEventListener("resize", () => viewer.classList.toggle("zoomed", zoomed()));
 viewer.addEventListener("pointerdown", (event) => {
-  touch = event.isPrimary && !zoomed() ? event : null;
+  const seeking = event.target === film && event.offsetY > film.clientHeight - CONTROLS;
+  touch = event.isPrimary && !zoomed() && !seeking ? event : null;
 });
 // Left to itself, a swipe starts an unseen fling, and the next tap only stops that.
 viewer.addEventListener("touchmove", (event) => {

@@ -99,7 +99,9 @@ def as_item(folder: Path, copy: Entry) -> Item:
     recipe = Recipe.parse(copy.recipe)
     source, turn = locate(folder, copy.path), recipe.turn if recipe.original else 0
     item = Item(recipe.photo, source, copy.digest, copy.size, 0, 0, recipe.date, turn=turn)
-    return replace(item, framings=recipe.framings_left)
+    return replace(
+        item, framings=recipe.framings_left, duration=recipe.duration, moment=recipe.moment
+    )
 
 
 class _Planner:

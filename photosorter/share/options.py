@@ -41,7 +41,7 @@ PRESETS: dict[str, Options] = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A photo to export. Sizes and positions are of the uncropped picture, as the owner sees it."""
+    """A photo or video to export. Sizes and positions are of all that the owner sees of it."""
 
     photo: int
     source: str
@@ -55,6 +55,9 @@ class Item:
     shape: float | None = None  # width over height; a border makes up what the crop lacks
     framings: Framings = ()  # of its sidecars. Sizes and positions are of what they leave
     trimmed: bool = False  # these, or the file's own tags, leave less than the file holds
+    duration: float = 0  # in seconds, for a video. It is never cropped
+    moment: float = 0  # of the frame that stands for a video
+    plays_anywhere: bool = False  # a video whose picture needs no encoding at its own size
 
     def side(self, size: int | None) -> int | None:
         """The long side of its copy at a preset's `size`, unless the photo is smaller."""

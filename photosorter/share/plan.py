@@ -30,9 +30,8 @@ from photosorter.share.destination.ledger import Ledger
 from photosorter.share.destination.names import Names, legal
 from photosorter.share.destination.recipe import Label, Recipe, is_exact, tells_more
 from photosorter.share.destination.safeguards import Safeguards
-from photosorter.share.formats import archive, book, gallery
-from photosorter.share.formats.render import estimate
-from photosorter.share.options import MAIL_LIMIT, AlbumExport, Options
+from photosorter.share.formats import archive, book, gallery, render, video
+from photosorter.share.options import MAIL_LIMIT, AlbumExport, Item, Options
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,11 @@ class Plan:
         return sum(len(album.copies) + len(album.kept) for album in self.albums)
 
     @property
+    def videos(self) -> int:
+        """Among the `copies`."""
+        return sum(bool(copy.item.duration) for copy in self.copies)
+
+    @property
     def changes(self) -> list[Change]:
         """All that will happen in the destination."""
         loose = [Change(Action.SET_ASIDE, name, notices.TAINTED) for name in self.strays]
@@ -72,7 +76,7 @@ class Plan:
     @property
     def estimated_bytes(self) -> int:
         """Of all copies, changed or not: what there is to send. ZIPs take as much again."""
-        chosen = sum(estimate(copy.item, self.options) for copy in self.copies)
+        chosen = sum(_estimate(copy.item, self.options) for copy in self.copies)
         return chosen + sum(kept.bytes for kept in self.kept)
 
 
@@ -101,7 +105,25 @@ def plan(
         )
     except OSError as error:
         raise notices.failure(destination, error) from error
+    result.warnings.extend(_about_videos(result))
     return result
+
+
+def _estimate(item: Item, options: Options) -> int:
+    return video.estimate(item, options) if item.duration else render.estimate(item, options)
+
+
+def _about_videos(result: Plan) -> Iterator[Message]:
+    options, videos = result.options, [copy for copy in result.copies if copy.item.duration]
+    if videos and options.book:
+        yield Message.tr("The photo book holds no videos: they are in the album's folder")
+    for copy in videos if options.zip and options.zip_limit else ():
+        if (size := video.estimate(copy.item, options)) > (options.zip_limit or 0):
+            yield Message.tr(
+                "{file} will be about {size} MB, which is too large for mail: send it another way",
+                file=copy.path,
+                size=round(size / 10**6),
+            )
 
 
 def _refuse_nesting(destination: Path) -> None:

@@ -1,10 +1,11 @@
 """Carry out a plan: copies in the worker pool, then each album's gallery, ZIPs and book."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
+from itertools import chain
 from pathlib import Path
 
 from natsort import natsort_keygen
@@ -19,11 +20,15 @@ from photosorter.share.destination.album_folder import AlbumFolder, sweep
 from photosorter.share.destination.ledger import Entry, Ledger
 from photosorter.share.destination.recipe import Recipe, tells_more
 from photosorter.share.destination.safeguards import Safeguards, set_aside
-from photosorter.share.formats import archive, book, gallery
+from photosorter.share.formats import archive, book, gallery, video
 from photosorter.share.formats.gallery import Map
 from photosorter.share.formats.render import render
 from photosorter.share.options import Item, Options
 from photosorter.share.plan import Plan, plan
+from photosorter.share.steps import Steps
+
+# A second of video takes about as long to encode as this many photos.
+_STEPS_A_SECOND = 8
 
 
 @dataclass
@@ -48,16 +53,16 @@ def write(
     safeguards: Safeguards,
     imap: Map,
     progress: Callable[[int, int], None],
+    threads: int = 1,
 ) -> Outcome:
-    """`progress` counts steps: one a copy written, and one a photo in a gallery, ZIP or book."""
+    """`progress` counts steps: one a photo written, and one a photo in a gallery, ZIP or book.
+
+    A video is many steps. Videos are encoded one at a time, each on this many `threads`.
+    """
     options = planned.options
     passes = options.gallery + options.zip + options.book
-    total = sum(len(album.jobs) + passes * len(album.homes) for album in planned.albums)
-    writer, steps = _Writer(ledger, safeguards, imap), count(1)
-
-    def step() -> None:
-        progress(min(next(steps), total), total)
-
+    total = sum(sum(map(_steps_of, a.jobs)) + passes * len(a.homes) for a in planned.albums)
+    writer, step = _Writer(ledger, safeguards, imap, threads), Steps(total, progress)
     try:
         try:
             writer.purge(planned)
@@ -82,7 +87,8 @@ def write(
 
 
 class _Writer:
-    def __init__(self, ledger: Ledger, safeguards: Safeguards, imap: Map) -> None:
+    def __init__(self, ledger: Ledger, safeguards: Safeguards, imap: Map, threads: int) -> None:
+        self._threads = threads
         self._ledger, self._safeguards, self._imap = ledger, safeguards, imap
         self.outcome = Outcome()
 
@@ -93,7 +99,7 @@ class _Writer:
             if isinstance(each, str):
                 self._tell_of([set_aside(planned.destination / each, self._safeguards.refuge)])
             else:
-                self.album(planned.destination, each, lambda: None).finish(each.label)
+                self.album(planned.destination, each, Steps()).finish(each.label)
 
         tainted: list[str | AlbumPlan] = [*planned.strays, *planned.purges]
         for_all(clear, tainted)
@@ -111,7 +117,7 @@ class _Writer:
         items = {copy.item.source: copy.item.photo for copy in planned.copies}
         self.outcome.failed += [(s, barred[photo]) for s, photo in items.items() if photo in barred]
 
-    def album(self, destination: Path, target: AlbumPlan, step: Callable[[], None]) -> AlbumFolder:
+    def album(self, destination: Path, target: AlbumPlan, step: Steps) -> AlbumFolder:
         label = target.label._replace(finished=bool(target.folder and target.folder.label.finished))
         keepers = self._ledger, self._safeguards
         if target.folder:
@@ -143,18 +149,24 @@ class _Writer:
                 bundles = [path for kind in kinds for path in folder.of_kind(kind)]
                 folder.remove([*bundles, *gallery.orphans(folder)])
 
-    def _copies(self, folder: AlbumFolder, target: AlbumPlan, step: Callable[[], None]) -> None:
+    def _copies(self, folder: AlbumFolder, target: AlbumPlan, step: Steps) -> None:
         outcome, sources = self.outcome, {}
         make = partial(_make, folder.path, target.album.name, target.options)
-        made: _Made
-        for made in self._imap(make, target.jobs):
+
+        def photos() -> Iterator[_Made]:
+            for made in self._imap(make, [job for job in target.jobs if not _duration_of(job)]):
+                if recipe := made.recipe:
+                    with folder.writing(made.job.name, recipe.text(), recipe.photo) as file:
+                        file.write(made.data)
+                yield made
+
+        videos = (self._video(folder, target, j, step) for j in target.jobs if _duration_of(j))
+        for made in chain(photos(), videos):
             if made.failure:
                 outcome.failed.append(made.failure)
             if made.recipe:
-                with folder.writing(made.job.name, made.recipe.text(), made.recipe.photo) as file:
-                    file.write(made.data)
                 sources[made.job.name] = made.job.item.source if made.job.item else made.job.name
-            step()
+            step(_steps_of(made.job))
         folder.land()
         for entry in folder.blocked:
             outcome.failed.append((sources.pop(entry.path), notices.in_the_way(entry.path)))
@@ -170,7 +182,22 @@ class _Writer:
             and path not in target.spared
         )
 
-    def _bundles(self, folder: AlbumFolder, target: AlbumPlan, step: Callable[[], None]) -> None:
+    def _video(self, folder: AlbumFolder, target: AlbumPlan, job: CopyJob, step: Steps) -> _Made:
+        """As `_make`, but written as it goes. A kill meanwhile loses no copy that is finished."""
+        failure, tick = None, partial(step.within, _steps_of(job))
+        folder.land()
+        for item in _sources(folder.path, job):
+            recipe = Recipe.of(item, target.album.name, target.options)
+            try:
+                with folder.writing(job.name, recipe.text(), recipe.photo) as file:
+                    video.write(item, target.options, file, self._threads, tick)
+            except Unreadable as error:
+                failure = failure or (item.source, error.reason)
+            else:
+                return _Made(job, recipe=recipe, failure=failure)
+        return _Made(job, failure=failure)
+
+    def _bundles(self, folder: AlbumFolder, target: AlbumPlan, step: Steps) -> None:
         album, options, imap = target.album, target.options, self._imap
         wanted = options.gallery or options.zip or options.book
         copies = _presentable(folder, target) if wanted else []
@@ -179,9 +206,8 @@ class _Writer:
         self.outcome.warnings += archive.update(
             folder, title, copies if options.zip else [], slides, options.zip_limit, step
         )
-        self.outcome.warnings += book.update(
-            folder, title, copies if options.book else [], imap, step
-        )
+        pages = [copy for copy in copies if options.book and not Recipe.parse(copy.recipe).duration]
+        self.outcome.warnings += book.update(folder, title, pages, imap, step)
 
     def _tell_of(self, moved: list[Path]) -> None:
         self.outcome.removed += len(moved)
@@ -193,6 +219,16 @@ class _Writer:
             )
             for path in moved
         ]
+
+
+def _duration_of(job: CopyJob) -> float:
+    if job.item:
+        return job.item.duration
+    return Recipe.parse(job.earlier.recipe).duration if job.earlier else 0
+
+
+def _steps_of(job: CopyJob) -> int:
+    return max(math.ceil(_duration_of(job) * _STEPS_A_SECOND), 1)
 
 
 def _make(folder: Path, album: str, options: Options, job: CopyJob) -> _Made:

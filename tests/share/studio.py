@@ -10,11 +10,13 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from photosorter.photos.decode import decode
-from photosorter.photos.read import digest
+from photosorter.photos.read import digest, digest_file
 from photosorter.share.destination.safeguards import Safeguards
 from photosorter.share.options import AlbumExport, Item, Options
 from photosorter.share.plan import plan
 from photosorter.share.write import write
+from tests.filming import PLACE, film
+from tests.photos.drawing import scene
 
 TAKEN = datetime(2019, 7, 14, 9, 30, 5)
 CAMERA = b"SecretCam"
@@ -91,6 +93,17 @@ class Studio:
         path.parent.mkdir(parents=True, exist_ok=True)
         image.save(path, exif=exif.tobytes())
         return replace(item_of(path, self.count), **changes)
+
+    def video(self, name, seconds=2, size=(128, 96), **settings):
+        """With a place and a camera's name in it. Its last second is what stands for it."""
+        self.count += 1
+        shots = [scene(*size, 10 * self.count + second) for second in range(seconds)]
+        tags = {"location": PLACE, "make": CAMERA.decode()}
+        path = film(self.source / name, shots, tags=tags, **settings)
+        item = Item(
+            self.count, str(path), digest_file(str(path)), path.stat().st_size, *size, TAKEN
+        )
+        return replace(item, duration=seconds, moment=seconds - 1)
 
     @property
     def safeguards(self):

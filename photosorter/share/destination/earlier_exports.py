@@ -1,6 +1,5 @@
 """What earlier exports left in a destination, and what has happened to it since. Reads only."""
 
-import hashlib
 import os
 import re
 import stat
@@ -8,11 +7,12 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from io import FileIO
 from pathlib import Path
 
 from photosorter.held_files import is_held, patiently
 from photosorter.photos.finding.walk import EXPORT_MARKER
-from photosorter.photos.read import Unreadable, read
+from photosorter.photos.read import Unreadable, digest_open, read
 from photosorter.share.destination.ledger import Entry, Ledger
 from photosorter.share.destination.recipe import Label
 
@@ -122,8 +122,8 @@ def from_destination(folder: str, relative: str) -> str:
 
 def digest_of(path: str | Path) -> bytes:
     """As for a photo, but of any size: a ZIP can be far over the limit for photos."""
-    with patiently(open, path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
+    with patiently(FileIO, path) as file:
+        return digest_open(file)
 
 
 def listing(folder: Path) -> list[str]:

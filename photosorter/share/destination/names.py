@@ -48,7 +48,9 @@ def tells_date(copy: str) -> bool:
 
 def suffix_of(item: Item, options: Options) -> str:
     suffix = os.path.splitext(item.source)[1].lower()
-    return suffix if options.originals and re.fullmatch(r"\.[a-z0-9]{1,8}", suffix) else ".jpg"
+    if options.originals and re.fullmatch(r"\.[a-z0-9]{1,8}", suffix):
+        return suffix
+    return ".mp4" if item.duration else ".jpg"
 
 
 def _stem(item: Item) -> str:

@@ -25,12 +25,17 @@ class Recipe(NamedTuple):
     shape: float | None = None
     framings: str = ""  # like `turn`
     trimmed: bool = False  # so that a copy which shows all that the file holds is made again
+    duration: float = 0  # of a video
+    moment: float = 0  # of the frame that shows a video in a gallery
 
     @classmethod
     def of(cls, item: Item, album: str, options: Options) -> Self:
         source, numbered = item.digest[:16].hex(), gets_number(item, options)
         taken = item.taken.isoformat() if item.taken and options.dated else None
         exact = cls(int(item.photo), source, True, numbered, taken, turn=item.turn)
+        if item.duration:
+            exact = exact._replace(duration=round(item.duration, 3), moment=round(item.moment, 4))
+            return exact if options.originals else exact._replace(original=False, size=options.size)
         if item.framings or item.trimmed:
             exact = exact._replace(framings=as_text(item.framings), trimmed=item.trimmed)
         if options.originals:

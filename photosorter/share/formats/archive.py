@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import BinaryIO
@@ -15,10 +15,12 @@ from photosorter.share.destination.ledger import Entry
 from photosorter.share.destination.names import printable
 from photosorter.share.formats.bundles import Bundles
 from photosorter.share.formats.gallery import INDEX, Slide, page
+from photosorter.share.steps import Steps
 
 ZIP = "zip"  # the kind of its recipe
 # Upper bounds, in bytes, on a member's two headers and on the page's line for a photo, names apart.
 _HEADERS, _PAGE_LINE = 160, 400
+_CHUNK = 16 << 20
 _LONGEST_COUNT = " 99999 of 99999 (99)/"
 
 
@@ -34,7 +36,7 @@ def update(
     copies: Sequence[Entry],
     slides: Mapping[str, Slide],
     limit: int | None,
-    step: Callable[[], None],
+    step: Steps,
 ) -> list[Message]:
     """Make the ZIPs beside the folder hold exactly these copies. Returns lines for the owner."""
     parts = _split(folder, title, copies, slides, limit)
@@ -93,7 +95,7 @@ def _pack(
     stem: str,
     members: Sequence[Entry],
     html: bytes,
-    step: Callable[[], None],
+    step: Steps,
     file: BinaryIO,
 ) -> None:
     root = printable(stem)
@@ -104,6 +106,12 @@ def _pack(
             info.external_attr = 0o100644 << 16
             archive.writestr(info, html)
         for member in members:
-            archive.write(locate(folder.path, member.path), f"{root}/{member.path}")
+            path = locate(folder.path, member.path)
+            info = ZipInfo.from_file(path, f"{root}/{member.path}", strict_timestamps=False)
+            with open(path, "rb") as source, archive.open(info, "w") as target:
+                while chunk := source.read(_CHUNK):
+                    target.write(chunk)
+                    if len(chunk) == _CHUNK:
+                        step(0)  # so that a long video does not hold up cancelling
             if member.photo is not None:
                 step()

@@ -15,6 +15,7 @@ from photosorter.photos.decode import decode
 from photosorter.photos.formats.jpeg import to_jpeg
 from photosorter.photos.pixels import Pixels, Wanted, shrink
 from photosorter.photos.read import Unreadable, digest, read
+from photosorter.photos.video import clock, picture_at
 from photosorter.resource_files import RESOURCES
 from photosorter.share.destination.album_folder import AlbumFolder
 from photosorter.share.destination.earlier_exports import listing, locate
@@ -49,6 +50,7 @@ class Slide:
     view: str  # the file itself, unless it is an original, which a browser may not be able to show
     taken: datetime | None
     aspect: float = 1  # width over height
+    duration: float = 0  # in seconds, for a video
 
     @property
     def pictures(self) -> list[str]:
@@ -57,15 +59,18 @@ class Slide:
 
 
 def page(title: str, slides: Sequence[Slide], part: str = "") -> bytes:
-    about = summary([slide.taken for slide in slides], part)
-    return _template().render(title=printable(title), slides=slides, about=about, day=day).encode()
+    videos = sum(bool(slide.duration) for slide in slides)
+    about = summary([slide.taken for slide in slides], part, videos)
+    values = {"title": printable(title), "slides": slides, "about": about}
+    return _template().render(values, day=day, clock=clock).encode()
 
 
-def summary(dates: Sequence[datetime | None], part: str) -> str:
+def summary(dates: Sequence[datetime | None], part: str, videos: int = 0) -> str:
     """The line under an album's title, from each photo's date."""
     days = sorted(filter(None, dates))
     months = " to ".join(dict.fromkeys(f"{each:%B %Y}" for each in days[:1] + days[-1:]))
-    count = f"{len(dates):,} photo{'' if len(dates) == 1 else 's'}"
+    kinds = {"photo": len(dates) - videos, "video": videos}
+    count = " and ".join(f"{n:,} {kind}{'s' * (n != 1)}" for kind, n in kinds.items() if n)
     return " · ".join(filter(None, (part and f"Part {part}", count, months)))
 
 
@@ -75,10 +80,13 @@ def day(taken: datetime) -> str:
 
 def pixels_of(album: Path, copy: Entry, side: int) -> Pixels | None:
     """A copy as it is to be shown, or None if an edit left no picture."""
+    path, recipe = locate(album, copy.path), Recipe.parse(copy.recipe)
     try:
-        data = read(locate(album, copy.path))
-        framings = Recipe.parse(copy.recipe).framings_left
-        pixels = decode(data, side, side * 5 // 8, previews=False, framings=framings).pixels
+        if recipe.duration:
+            pixels = picture_at(path, recipe.moment, side)
+        else:
+            framings = recipe.framings_left
+            pixels = decode(read(path), side, side * 5 // 8, False, framings).pixels
     except Unreadable:
         return None
     return turned(pixels, _turn(copy))
@@ -161,7 +169,7 @@ def _slide(copy: Entry, folder: str, names: Names) -> Slide:
     recipe, stem = Recipe.parse(copy.recipe), _stem(copy)
     tile = f"{folder}/{names.claim(stem, '.jpg')}"
     view = f"{folder}/{names.claim(f'{stem}-large', '.jpg')}" if recipe.original else copy.path
-    return Slide(copy.path, tile, view, recipe.date)
+    return Slide(copy.path, tile, view, recipe.date, duration=recipe.duration)
 
 
 def _turn(copy: Entry) -> int:
@@ -181,7 +189,7 @@ def _as_its_own_tile(folder: AlbumFolder, copy: Entry) -> Slide | None:
     """Only a copy that was rendered here is sure to be an upright JPEG."""
     if copy.size > LIGHT or copy.path not in folder.intact:
         return None
-    if (recipe := Recipe.parse(copy.recipe)).original:
+    if (recipe := Recipe.parse(copy.recipe)).original or recipe.duration:
         return None
     with Image.open(locate(folder.path, copy.path), formats=["JPEG"]) as header:
         return Slide(copy.path, copy.path, copy.path, recipe.date, _aspect(*header.size))

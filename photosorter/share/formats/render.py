@@ -19,6 +19,7 @@ from photosorter.share.options import Item, Options
 
 # Above these, files grow much faster than they improve. Full size may be printed or edited.
 QUALITY, FULL_SIZE_QUALITY = 85, 92
+CHANGED = Message.tr("changed since it was scanned")
 _SRGB = 1
 _LONGEST_KEYWORD = 1000  # characters; the packet must fit one JPEG segment of 64 kB
 _XMP = (
@@ -35,7 +36,7 @@ def render(item: Item, album: str | None, options: Options) -> bytes:
     """The file to hand over. Raises `Unreadable` unless the source still holds this very photo."""
     data = read(item.source)
     if digest(data) != item.digest:
-        raise Unreadable(Message.tr("changed since it was scanned"), passing=True)
+        raise Unreadable(CHANGED, passing=True)
     if options.originals:
         return data
     if not item.width:  # an earlier copy, which may be a panorama

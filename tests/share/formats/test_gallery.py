@@ -198,3 +198,23 @@ def test_without_scripts_a_tile_opens_its_photo(visit):
     page = visit(java_script_enabled=False)
     page.locator("main a").first.click()
     page.wait_for_url("**/*-large.jpg")
+
+
+def test_a_video_plays_with_sound_and_stops_when_it_is_left(browser, studio):
+    studio.export(album([studio.video("a.mov", 9), studio.photo("b.jpg")]), gallery=True)
+    page = browser.new_page()
+    page.goto((studio.out / "Cats/index.html").as_uri())
+    expect(page.locator("header p").first).to_have_text("1 photo and 1 video · July 2019")
+    film, tile = page.locator("video"), page.locator("main a").first
+    expect(tile).to_have_attribute("data-length", "0:09")
+    for leave in ("ArrowRight", "Escape"):
+        tile.click()
+        page.wait_for_function("film.currentTime > 0.2 && film.webkitAudioDecodedByteCount > 0")
+        expect(film).to_have_js_property("videoWidth", 128)
+        expect(page.locator("dialog img")).to_be_hidden()
+        page.keyboard.press(leave)
+        expect(film).to_be_hidden()
+        expect(film).to_have_js_property("paused", True)
+        page.keyboard.press("Escape")
+        page.wait_for_function("!history.state")
+    page.close()
