@@ -1,17 +1,13 @@
-"""From a choice of photos to files: planning an export, writing it, and copies to drag out."""
+"""From a choice of photos to files: planning an export, and writing it."""
 
 import os
-import shutil
-import tempfile
-import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from filelock import FileLock, Timeout
 
 from photosorter.library.choice import Choice, choose
@@ -21,16 +17,13 @@ from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Rows
 from photosorter.library.runtime.progress import Progress, Stage, quietly
 from photosorter.library.sharing.friends import Friend, proper_name, remember
-from photosorter.library.sharing.items import crop_to_subjects, item_of
-from photosorter.library.sharing.policy import Hold, holds
+from photosorter.library.sharing.items import crop_to_subjects, items_of
 from photosorter.library.sharing.records import CatalogueLedger, safeguards
 from photosorter.library.sharing.withdrawals import Withdrawals
 from photosorter.message import Message
-from photosorter.photos.read import Unreadable, digest
-from photosorter.share.destination import names
+from photosorter.photos.read import digest
 from photosorter.share.destination.notices import refusal
-from photosorter.share.formats import render
-from photosorter.share.options import AlbumExport, Item, Options
+from photosorter.share.options import AlbumExport, Options
 from photosorter.share.plan import Plan, plan
 from photosorter.share.write import Outcome, write
 
@@ -74,18 +67,19 @@ def plan_export(
         friend=None if choice.friend is None else proper_name(library, choice.friend),
         batch=date.today().isoformat() if choice.only_new else options.batch,
     )
-    items = {a: [item_of(library.table, row) for row in own.tolist()] for a, own in rows.items()}
-    if choice.crop and not options.originals:
-        crop_to_subjects(library, sorting, rows, items, choice.crop, progress)
     known = library.catalogue.known()
     ids, withdrawals = {k.digest: k.photo for k in known}, Withdrawals(library, sorting, known)
+
+    def id_of(photo: bytes) -> int:
+        """A photo that the catalogue has not heard of gets its real id when it is written."""
+        return ids.setdefault(photo, -1 - len(ids))
+
+    items = {album: items_of(library.table, own, id_of) for album, own in rows.items()}
+    if choice.crop and not options.originals:
+        crop_to_subjects(library, sorting, rows, items, choice.crop, progress)
     albums = [
         AlbumExport(
-            album,
-            sorting.albums[sorting.column(album)].name,
-            # A photo that the catalogue has not heard of gets its real id when it is written.
-            [replace(item, photo=ids.setdefault(item.digest, -1 - len(ids))) for item in own],
-            withdrawals.of(album, choice),
+            album, sorting.albums[sorting.column(album)].name, own, withdrawals.of(album, choice)
         )
         for album, own in items.items()
     ]
@@ -160,28 +154,3 @@ def _record_sent(library: Library, written: Plan, choice: Choice, outcome: Outco
         exports.record_sent_to(name, (photo for _, photo in sent))
     else:
         exports.record_sent(sent)
-
-
-def loose_copies(library: Library, rows: Sequence[int]) -> list[Path]:
-    """Copies that are safe to share, of those of the rows that may be shared.
-
-    They stay in the cache for a day, since a mail program may read them only when it sends.
-    """
-    home = library.cache.folder / "dragged"
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for old in home.iterdir():
-        if time.time() - old.stat().st_mtime > timedelta(days=1).total_seconds():
-            shutil.rmtree(old, ignore_errors=True)
-    folder, asked = Path(tempfile.mkdtemp(dir=home)), np.array(rows, np.intp)
-    allowed = asked[holds(library, asked) == Hold.NONE]
-    items = [item_of(library.table, row) for row in allowed.tolist()]
-
-    def copy(job: tuple[Item, str]) -> Path | None:
-        try:
-            (folder / job[1]).write_bytes(render.render(job[0], None, Options()))
-        except Unreadable:
-            return None
-        return folder / job[1]
-
-    jobs = zip(items, names.copy_names(items, Options()), strict=True)
-    return sorted(filter(None, library.pool.imap(copy, jobs)))

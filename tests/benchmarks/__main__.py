@@ -17,6 +17,7 @@ def main():
         "scan": throughput.scan,
         "gil": throughput.gil,
         "export": throughput.export,
+        "gallery": throughput.gallery,
         "huge": throughput.huge,
         "scale": scale.run,
     }

@@ -84,6 +84,17 @@ def export(arguments, work):
     )
 
 
+def gallery(arguments, work):
+    use_places(work)
+    distinct_copies(spread(arguments.photos, EXPORTED), work / "photos", EXPORTED)
+    command("label", work / "photos", "--album", "All")
+    command("sort", work / "photos")
+    for state in ("first", "unchanged"):
+        plain = command("export", work / "photos", work / "plain")
+        paged = command("export", work / "photos", work / "paged", "--gallery")
+        print(f"{state} gallery of {EXPORTED}: {paged / plain:.2f}x the time of a plain export")
+
+
 HUGE = """
 import sys, threading, time
 from photosorter.photos.decode import decode

@@ -217,6 +217,8 @@ def library(owner, folder, more, out):
         dialog = workspace.export_dialog
         dialog.form.set_destination(Path(out))
         figures["export dialog ready, ms"] = until(dialog.go.isEnabled)
+        planned = until(lambda: "about" in dialog.summary.text())
+        figures["its list of files ready, ms"] = figures["export dialog ready, ms"] + planned
         dialog.go.click()
         spend(4)
         dialog.reject()

@@ -17,8 +17,9 @@ from photosorter.errors import PhotoSorterError
 from photosorter.learn.albums.answers import Verdict
 from photosorter.library.choice import Choice, choose
 from photosorter.library.core import Library
-from photosorter.library.export import loose_copies, plan_export, write_export
+from photosorter.library.export import plan_export, write_export
 from photosorter.library.runtime import configuration
+from photosorter.library.sharing.dragged_copies import DraggedCopies
 from photosorter.library.sharing.friends import friend_named
 from photosorter.share.options import Options
 from tests.drawn import draw
@@ -218,18 +219,20 @@ def test_dragged_copies_are_safe_and_leave_out_never_share(library, folder):
     picked = [library.row(folder / name) for name in ("cat-00.jpg", "cat-01.jpg", "cat-02.jpg")]
     library.editor.never_share([picked[1]])
     (folder / "cat-02.jpg").unlink()
-    (copy,) = loose_copies(library, picked)
+    (copy,) = DraggedCopies(library, picked).write()
     assert copy.name == "cat-00.jpg"
     assert b"at home" not in copy.read_bytes()
     library.editor.never_share([library.row(folder / "twin.jpg")])
-    assert loose_copies(library, picked) == []
+    assert DraggedCopies(library, picked).write() == []
 
 
 def test_a_drag_asks_the_catalogue_and_not_the_table(library, folder):
     library.scan()
-    run("label", secret := folder / "cat-00.jpg", "--never-share")
+    begun = DraggedCopies(library, [library.row(secret := folder / "cat-00.jpg")])
+    run("label", secret, "--never-share")
     assert not library.table.marks(library.row(secret)).never_share
-    assert loose_copies(library, [library.row(secret)]) == []
+    assert begun.write() == []
+    assert not DraggedCopies(library, [library.row(secret)]).paths
 
 
 def test_the_best_are_a_folder_and_zip_of_their_own_and_favourites_come_first(export, folder, out):

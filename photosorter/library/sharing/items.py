@@ -1,6 +1,6 @@
 """From rows of the table to the items that an export renders."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import isnan
 
@@ -13,14 +13,19 @@ from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.share.options import Item
 
 
-def item_of(table: PhotoTable, row: int) -> Item:
-    """Without its photo's id."""
-    file, seconds, turn = table.file(row), table.taken([row])[0], table.marks(row).turn
-    taken = None if isnan(seconds) else as_datetime(seconds)
-    digest = table.digests[row] or b""
-    item = Item(0, file.path, digest, file.size, *table.size(row), taken, turn=turn)
-    framings, cropped = table.framings(row), bool(table.cropped([row])[0])
-    return replace(item, framings=framings, trimmed=cropped) if framings or cropped else item
+def items_of(
+    table: PhotoTable, rows: Rows, id_of: Callable[[bytes], int] = lambda digest: 0
+) -> list[Item]:
+    """The table is asked a column at a time: an album may hold tens of thousands."""
+    columns = rows, table.sizes(rows), table.taken(rows), table.cropped(rows)
+    items = []
+    for row, (width, height), seconds, cropped in zip(*(c.tolist() for c in columns), strict=True):
+        file, digest = table.file(row), table.digests[row] or b""
+        taken = None if isnan(seconds) else as_datetime(seconds)
+        facts = id_of(digest), file.path, digest, file.size, width, height, taken
+        turn, framings = table.marks_of(digest).turn, table.framings(row)
+        items.append(Item(*facts, turn=turn, framings=framings, trimmed=cropped))
+    return items
 
 
 def crop_to_subjects(

@@ -48,7 +48,8 @@ class ExportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self._session, self._sorting = session, session.sorting
-        self._lane = session.bridge.lane("export")
+        # Choosing is quick, and must not queue behind the plan of an earlier choice.
+        self._choosing, self._lane = map(session.bridge.lane, ("choosing", "export"))
         self._chosen: Chosen | None = None
         self._plan: ExportPlan | None = None
         self._skipped: set[int] = set()
@@ -56,6 +57,8 @@ class ExportDialog(QDialog):
         self._rejected: dict[tuple[int, int], Marks] = {}
         """For each album and row that was answered no, the photo's marks before that."""
         self._writing = self._waiting = False
+        self._eager = False
+        """Export was pressed while the destination was still being checked."""
         self._wait = QTimer(self, singleShot=True, interval=50)
         self._wait.timeout.connect(self._begin_when_sorted)
         self.setWindowTitle(self.tr("Export albums"))
@@ -100,6 +103,7 @@ class ExportDialog(QDialog):
         self.begin(EVERYTHING, [], friend)
 
     def done(self, result: int) -> None:
+        self._choosing.cancel()
         self._lane.cancel()
         self._wait.stop()
         self._plan, self._chosen, self._writing = None, None, False
@@ -119,19 +123,22 @@ class ExportDialog(QDialog):
         if self._waiting or not self.isVisible():  # `_sorting` is still that of the last export
             return
         self._set_state(self.tr("Choosing the photos…"), busy=True)
+        self._lane.cancel()
         if self._session.saving:  # it comes back here with the answer
-            self._lane.cancel()
+            self._choosing.cancel()
             return
         library, earlier, choice = self._session.library, self._sorting, self.form.choice()
         skipped = {(album, row) for album in choice.albums or () for row in self._skipped}
         choice = replace(choice, left_out=frozenset({*skipped, *self._rejected}))
-        report = self._lane.progress(self._report)
+        report = self._choosing.progress(self._report)
 
         def work() -> tuple[Sorting, Chosen]:
             sorting = with_new_answers(earlier, library.table)
             return sorting, choose(library, sorting, choice, report)
 
-        self._lane.latest(work, lambda made: self._show_chosen(choice, *made, in_place), self._fail)
+        self._choosing.latest(
+            work, lambda made: self._show_chosen(choice, *made, in_place), self._fail
+        )
 
     def _show_chosen(
         self, choice: Choice, sorting: Sorting, chosen: Chosen, in_place: bool
@@ -140,7 +147,11 @@ class ExportDialog(QDialog):
         members = {album: sorting.members(album, unsure=choice.unsure) for album in chosen.rows}
         skipped = [(album, row) for album, row in choice.left_out if members[album][row]]
         self.contents.show_chosen(sorting, chosen, skipped, set(self._rejected), in_place=in_place)
-        self._set_state(self.tr("Checking the destination…"), busy=True)
+        total = sum(map(len, chosen.rows.values()))
+        text = self.tr("{photos}. Checking the destination…").format(photos=photos(total))
+        self._set_state(text, busy=True)
+        self._note(self._left_out())
+        self.go.setEnabled(bool(total) and not choice.crop)  # crops are shown with the plan
         form, report = self.form, self._lane.progress(self._report)
         wanted = form.destination, choice, form.options(), report
 
@@ -161,11 +172,17 @@ class ExportDialog(QDialog):
         if removed or changed != total:
             update = self.tr("Adds or updates {added} and removes {removed}.")
             summary += " " + update.format(added=number(changed), removed=number(removed))
+        eager = self._eager
         self._set_state(summary)
         self._plan = plan
         self.go.setEnabled(bool(total or removed))
         self._note(self._left_out() + plan.warnings)
         self.contents.show_plan(plan, lines)
+        if eager and (removed or plan.kept or plan.warnings):  # the preview did not tell of these
+            look = self.tr("Nothing is exported yet. See Files, and then press Export again.")
+            self._note([look, *plan.warnings])
+        elif eager:
+            self._write()
 
     def _folders(self, plan: ExportPlan) -> str:
         names = [readable(f"“{album.name}”") for album in plan.albums]
@@ -223,6 +240,9 @@ class ExportDialog(QDialog):
             report = self._lane.progress(self._report)
             work = partial(write_export, self._session.library, plan, report)
             self._lane.latest(work, partial(self._finish, plan), self._fail)
+        else:
+            self._set_state(self.summary.text(), busy=True, writing=True)
+            self._eager = True
 
     def _finish(self, plan: ExportPlan, outcome: Outcome) -> None:
         text = self.tr("Done: {photos} in {folders}.")
@@ -262,7 +282,7 @@ class ExportDialog(QDialog):
         self._bar.setValue(done)
 
     def _set_state(self, summary: str, *, busy: bool = False, writing: bool = False) -> None:
-        self._plan, self._writing = None, writing
+        self._plan, self._writing, self._eager = None, writing, False
         self.summary.setText(summary)
         self.notes.hide()
         self._bar.setRange(0, 0)

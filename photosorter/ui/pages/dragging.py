@@ -1,16 +1,32 @@
 """Dragging photos: to an album as themselves, and out of the window as copies safe to share."""
 
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QMetaType, QMimeData, QPoint, QRectF, Qt, QUrl
-from PySide6.QtGui import QDrag, QPainter, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import (
+    QByteArray,
+    QEvent,
+    QEventLoop,
+    QMetaType,
+    QMimeData,
+    QObject,
+    QPoint,
+    QRectF,
+    Qt,
+    QUrl,
+)
+from PySide6.QtGui import QCursor, QDrag, QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
 
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import draw_filling
 from photosorter.ui.widgets import badges
 from photosorter.ui.widgets.badges import Badge, Tone
 from photosorter.ui.widgets.controls import number
+
+if TYPE_CHECKING:
+    from photosorter.library.sharing.dragged_copies import DraggedCopies
 
 OURS, FILES = "application/x-photosorter-rows", "text/uri-list"
 # The other program waits while the copies are made. More than this is a job for Export.
@@ -19,26 +35,59 @@ SIDE = 84
 
 
 class DraggedPhotos(QMimeData):
-    """Makes its copies only if another program asks for files."""
+    """Makes its copies only once the pointer has left the window.
+
+    Windows and macOS ask for the files as soon as any drag starts, and are told where they will be.
+    """
 
     def __init__(self, session: Session, rows: list[int], seen: list[int]) -> None:
         """Only photos that the owner has `seen` are copied, not the shots stacked under them."""
         super().__init__()
         self.session, self.rows, self.seen = session, rows, seen
-        self._urls: list[QUrl] | None = None
+        self._started = False
+        self._written: list[Path] | None = None
 
     def formats(self) -> list[str]:
         return [OURS, FILES] if len(self.seen) <= MOST_COPIES else [OURS]
 
     def retrieveData(self, mimetype: str, preferredType: QMetaType | QMetaType.Type) -> Any:
-        from photosorter.library.export import loose_copies
-
         if mimetype != FILES or FILES not in self.formats():
             return QByteArray()
-        if self._urls is None:
-            copies = loose_copies(self.session.library, self.seen)
-            self._urls = [QUrl.fromLocalFile(str(copy)) for copy in copies]
-        return self._urls
+        if QApplication.topLevelAt(QCursor.pos()) is None:
+            self.write_copies()
+        paths = self._copies.paths.values() if self._written is None else self._written
+        return [QUrl.fromLocalFile(str(path)) for path in paths]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DragLeave:
+            self.write_copies()
+        return False
+
+    def write_copies(self) -> None:
+        """The window goes on painting meanwhile. Input waits, so no drop comes before its files."""
+        if self._started or FILES not in self.formats():
+            return
+        self._started, waiting = True, QEventLoop()
+
+        def finish(written: list[Path]) -> None:
+            self._written = written
+            waiting.quit()
+
+        def fail(error: Exception) -> None:
+            finish([])
+            self.session.bridge.failed.emit(error)
+
+        lane = self.session.bridge.lane("drag")
+        lane.run(self._copies.write, finish, fail)
+        waiting.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        lane.close(wait=True)
+        self.session.bridge.lanes.remove(lane)
+
+    @cached_property
+    def _copies(self) -> "DraggedCopies":
+        from photosorter.library.sharing.dragged_copies import DraggedCopies
+
+        return DraggedCopies(self.session.library, self.seen)
 
 
 def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None) -> None:
@@ -56,4 +105,6 @@ def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None)
         )
     drag.setPixmap(ghost)
     drag.setHotSpot(QPoint(-8, -8))
+    window = source.window().windowHandle()
+    window.installEventFilter(dragged)  # Qt takes it off when it deletes the drag
     drag.exec(Qt.DropAction.CopyAction)

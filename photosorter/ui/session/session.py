@@ -131,12 +131,15 @@ class Session(QObject):
         self._refreshing = True
         self._edits.run(self._snapshot, finish, fail)
 
-    def close(self, *, wait: bool) -> None:
-        """Answers are always saved first. Without `wait`, other work is left to die unfinished."""
+    def stop(self) -> None:
+        """Start no more work, and show no more results. `close` follows."""
         self.bridge.closing = True
         for timer in self.findChildren(QTimer):
             timer.stop()
         self.scanning.stop()
+
+    def close(self, *, wait: bool) -> None:
+        """For any thread. Answers are saved first; without `wait`, other work dies unfinished."""
         self._edits.close(finish=True)
         for lane in self.bridge.lanes:
             lane.close(wait=wait)

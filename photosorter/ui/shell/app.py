@@ -28,6 +28,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.library.core import Library
 from photosorter.library.runtime import configuration, recovery
 from photosorter.resource_files import RESOURCES
+from photosorter.ui.session.bridge import Bridge
 from photosorter.ui.shell.preflight import NO_DISPLAY
 from photosorter.ui.shell.window import Window
 from photosorter.ui.translation import install_language, translated
@@ -74,7 +75,7 @@ class Application(QObject):
         self.window = window = Window(library, self.settings)
         window.session.bridge.failed.connect(self.report)
         window.appearance_changed.connect(self._apply_theme)
-        window.library_changed.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
+        window.library_changed.connect(self._wind_down, Qt.ConnectionType.QueuedConnection)
         window.closed.connect(self.finished)
         window.show()
 
@@ -86,6 +87,7 @@ class Application(QObject):
             # Its parts refer to each other, and are too old for the usual collections.
             window.destroyed.connect(lambda: QTimer.singleShot(0, gc.collect))
             window.deleteLater()
+            window.session.stop()
             window.session.close(wait=wait)
 
     def report(self, error: BaseException) -> None:
@@ -106,14 +108,31 @@ class Application(QObject):
         )
         self._error.finished.connect(lambda: setattr(self, "_error", None))
 
+    def _wind_down(self) -> None:
+        """Before reopening. A worker may need seconds for its photo, so a lane waits for it."""
+        if not (window := self.window) or window.session.bridge.closing:
+            return
+        window.setEnabled(False)
+        window.session.stop()
+        lane = Bridge(window).lane("winding down")
+
+        def go_on(error: object) -> None:
+            lane.close(wait=True)
+            if self.window is window:
+                self._reopen()  # which closes it once more, and so meets any error again
+
+        lane.run(partial(window.session.close, wait=True), go_on, go_on)
+
     def _reopen(self, damaged: recovery.CatalogueDamaged | None = None) -> None:
         folders = self.window.session.library.folders if self.window else []
-        with suppress(recovery.CatalogueDamaged):
-            self.close()
-        if damaged:
-            self._offer_backup(damaged, partial(self.open, folders))
-        else:
-            self.open(folders)
+        try:
+            with suppress(recovery.CatalogueDamaged):
+                self.close()
+        finally:  # a backup that fails must not leave the owner without a window
+            if damaged:
+                self._offer_backup(damaged, partial(self.open, folders))
+            else:
+                self.open(folders)
 
     def _apply_theme(self) -> None:
         theme.apply(self._app, str(self.settings.value("appearance", "")))

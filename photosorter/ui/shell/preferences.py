@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
@@ -83,7 +84,22 @@ class PreferencesDialog(QDialog):
         method = self.method.currentData() or self._saved.features
         chosen = configuration.Preferences(method, self.workers.value(), self._catalogue)
         if chosen.catalogue != self._saved.catalogue and not Path(chosen.catalogue).exists():
-            self._session.library.catalogue.copy_to(Path(chosen.catalogue))
+            self.setEnabled(False)
+            copy = partial(self._session.library.catalogue.copy_to, Path(chosen.catalogue))
+            lane = self._session.bridge.lane("moving the catalogue")
+            lane.run(copy, lambda _: self._save(chosen), self._fail)
+        else:
+            self._save(chosen)
+
+    def reject(self) -> None:
+        if self.isEnabled():  # otherwise the catalogue is being copied
+            super().reject()
+
+    def _fail(self, error: Exception) -> None:
+        self.setEnabled(True)
+        self._session.bridge.failed.emit(error)
+
+    def _save(self, chosen: configuration.Preferences) -> None:
         super().accept()
         if chosen != self._saved:
             chosen.save()

@@ -6,6 +6,7 @@ from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
+from photosorter.ui.export import dialog as dialog_module
 from tests.library.owner import run
 from tests.ui.driver import LEFT, PLAIN, wait
 
@@ -69,12 +70,38 @@ def test_earlier_copies_that_stay_are_shown_and_counted(taught, dialog, out, fol
     taught.session.scanning.start()
     taught.settle()
     taught.export()
-    wait(dialog.go.isEnabled)
+    taught.settle()
     kept = dialog.contents.kept
     assert kept.isVisible() and kept.model().rowCount() == 1
     assert dialog.summary.text().startswith(f"{total} photos")
     lines = dialog.contents.files.model().lines
     assert [(action, path) for action, path, _ in lines] == [(None, f"Cats/{cats[0].name}")]
+
+
+def test_export_can_be_pressed_before_the_plan_but_never_removes_unseen(
+    taught, dialog, out, cats, monkeypatch
+):
+    planning, plan_export = threading.Event(), dialog_module.plan_export
+    monkeypatch.setattr(
+        dialog_module, "plan_export", lambda *a: planning.wait() and plan_export(*a)
+    )
+
+    def press_early():
+        planning.clear()
+        dialog.form.set_destination(out)
+        wait(dialog.go.isEnabled)
+        dialog.go.click()
+        planning.set()
+        taught.settle()
+
+    press_early()
+    assert cats[0].name in exported(out)
+    taught.session.edit(lambda editor: editor.reject([taught.row(cats[0])], 1))
+    taught.settle()
+    press_early()
+    assert cats[0].name in exported(out) and "Nothing is exported yet" in dialog.notes.text()
+    taught.press("Export", dialog)
+    assert cats[0].name not in exported(out)
 
 
 def test_a_twin_is_shown_as_held_back_and_only_its_button_releases_it(taught, cats, out):

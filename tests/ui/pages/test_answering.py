@@ -2,8 +2,8 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCursor, QDragLeaveEvent, QHelpEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
@@ -103,7 +103,14 @@ def test_photos_dragged_out_are_copies_and_never_private_ones(owner, cats, folde
     if QApplication.activeModalWidget():
         owner.choose("Leave them")
     rows = [owner.row(cat) for cat in cats[:2]]
-    (url,) = DraggedPhotos(owner.session, rows, rows).urls()
+    dragged, painted = DraggedPhotos(owner.session, rows, rows), []
+    QCursor.setPos(owner.window.geometry().center())
+    (url,) = dragged.urls()  # as Windows and macOS ask at the start of every drag
+    assert not list(owner.session.library.cache.folder.glob("dragged/*/*"))
+    owner.window.windowHandle().installEventFilter(dragged)
+    QTimer.singleShot(0, lambda: painted.append(True))
+    QApplication.sendEvent(owner.window.windowHandle(), QDragLeaveEvent())
+    assert painted and dragged.urls() == [url]
     assert url.fileName() == cats[1].name
     assert folder.as_posix() not in url.toLocalFile()
     with Image.open(url.toLocalFile()) as copy:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import threading
 import weakref
 from pathlib import Path
 
@@ -94,6 +95,18 @@ def test_preferences_clear_the_cache_and_move_the_catalogue(owner, cats, tmp_pat
     assert (tmp_path / "kept/catalogue.db").exists()
     assert owner.answers(cats[0]) == ["Cats"]
     assert owner.window.palette().color(QPalette.ColorRole.Base).lightness() < 60
+
+
+def test_new_preferences_do_not_wait_for_a_busy_worker_on_the_window_s_thread(owner):
+    old, busy, free = owner.window, threading.Event(), threading.Event()
+    work = owner.session.library.pool.imap(lambda _: busy.set() or free.wait(20), [0])
+    owner.session.bridge.lane("slow").run(lambda: list(work))
+    busy.wait()
+    old.library_changed.emit()
+    wait(lambda: not old.isEnabled() or owner.window is not old)
+    assert owner.window is old
+    free.set()
+    wait(lambda: owner.window is not old)
 
 
 def test_reopening_frees_the_library_that_was_open(owner):
