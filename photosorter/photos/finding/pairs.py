@@ -59,9 +59,12 @@ class Shots:
 
         return cls(folder, sorted(name for name in names if name[0] != "."), written)
 
-    def stand_ins(self) -> dict[str, str]:
-        """For each photo that another one replaces, the name of that other."""
-        return {name: other for name in self._hints if (other := self.shown_for(name)) != name}
+    def stand_ins(
+        self, each: Callable[[Callable[[str], str], list[str]], Iterable[str]] = map
+    ) -> Iterator[tuple[str, str]]:
+        """Each photo that another may replace, with its `shown_for`. `each` is as `map`."""
+        names = list(self._hints)
+        return zip(names, each(self.shown_for, names), strict=True)
 
     def hidden_by(self, name: str) -> list[str]:
         """The photos that this one stands for. Only files with related names are opened."""

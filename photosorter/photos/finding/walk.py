@@ -4,15 +4,18 @@ import os
 import stat
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
 from photosorter.photos import kinds
 from photosorter.photos.finding import pairs, sidecars
+from photosorter.photos.finding.drive import FOLDERS_AHEAD, Drive
 from photosorter.photos.finding.sidecars import Sidecar, SidecarNames
 from photosorter.photos.kinds import extension_of
 from photosorter.photos.read import NOT_A_FILE, Unreadable, explain, read
@@ -54,6 +57,8 @@ _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, reca
 _MAC_HIDDEN = 0x8000
 _MAC_IN_CLOUD = 0x40000000  # SF_DATALESS
 _PHOTOS = kinds.PICTURES | kinds.RAWS
+_UNASKED = kinds.OTHERS.difference(sidecars.EXTENSIONS)
+_FEW = 256  # files: a folder with more has enough of them to keep a slow drive busy by itself
 
 
 class PhotoFile(NamedTuple):
@@ -91,19 +96,27 @@ def find_photos(
     """
     root = os.path.abspath(root)
     walk = _Walk(root, stop, left_out)
-    try:
-        walk.enter(root)
-    except OSError as error:
-        raise PhotoSorterError(
-            Message.tr("{folder} {problem}", folder=root, problem=explain(error))
-        ) from error
-    while walk.waiting and not stop():
-        folder = walk.waiting.popleft()
+    with closing(walk.drive):
         try:
-            walk.enter(folder)
+            walk.enter(root)
         except OSError as error:
-            walk.skip(folder, explain(error))
+            raise PhotoSorterError(
+                Message.tr("{folder} {problem}", folder=root, problem=explain(error))
+            ) from error
+        while walk.waiting and not stop():
+            folder = walk.waiting.popleft()
+            try:
+                walk.enter(folder)
+            except OSError as error:
+                walk.skip(folder, explain(error))
     return walk.listing
+
+
+class _Folder(NamedTuple):
+    identity: str  # its real path: network drives repeat inode numbers
+    written: int = 0
+    entries: dict[str, os.DirEntry[str]] | None = None  # None for one that is left out
+    asked: bool = False  # see `_ask_about`
 
 
 class _Walk:
@@ -116,21 +129,24 @@ class _Walk:
         passed = (os.path.join(folder, "") for folder in left_out)
         self._left_out = tuple(each for each in passed if not self._above_root(each))
         self._entered: set[str] = set()
+        self.drive = Drive()
+        self._ahead: dict[str, Future[_Folder]] = {}
 
     def skip(self, path: str, reason: str) -> None:
         self.listing.skipped.append(Skipped(path, reason))
 
     def enter(self, folder: str) -> None:
-        identity = os.path.realpath(folder)  # network drives repeat inode numbers
+        for later in islice(self.waiting, FOLDERS_AHEAD * self.drive.slow):
+            if later not in self._ahead:
+                self._ahead[later] = self.drive.ahead(self._read, later)
+        begun = self._ahead.pop(folder, None)
+        identity, written, entries, asked = begun.result() if begun else self._read(folder)
         if identity in self._entered:
             return
         self._entered.add(identity)
-        if os.path.join(identity, "").startswith(self._left_out):
+        if entries is None:
             self.skip(folder, LEFT_OUT)
             return
-        written = os.stat(folder).st_mtime_ns
-        with os.scandir(folder) as found:
-            entries = {entry.name: entry for entry in found}
         if reason := _closed_because(folder, entries):
             if folder == self._root or reason == _BUNDLE:
                 self.skip(folder, reason)
@@ -139,6 +155,8 @@ class _Walk:
             self.skip(folder, _NO_MEDIA)
             return
         self.listing.folders[folder] = written
+        if not asked:
+            self._ask_about(entries, self._stop)
         photos: dict[str, PhotoFile | Skipped] = {}
         videos: list[str] = []
         for name in sorted(entries):
@@ -146,9 +164,34 @@ class _Walk:
                 return
             self._sort_out(entries[name], photos, videos)
         self.listing.videos += pairs.count_videos(videos, photos)
-        replaced = pairs.Shots(folder, photos, partial(self._written, photos)).stand_ins()
+        shots, replaced = pairs.Shots(folder, photos, partial(_written, photos)), {}
+        for name, other in shots.stand_ins(self.drive.each):
+            if self._stop():
+                return
+            if other != name:
+                replaced[name] = other
         self._add(photos, replaced)
         self._add_sidecars(entries, photos, replaced)
+
+    def _read(self, folder: str) -> _Folder:
+        """On any thread."""
+        identity = os.path.realpath(folder)
+        if identity in self._entered or os.path.join(identity, "").startswith(self._left_out):
+            return _Folder(identity)
+        written = os.stat(folder).st_mtime_ns
+        with os.scandir(folder) as found:
+            entries = {entry.name: entry for entry in found}
+        if self.drive.slow and len(entries) <= _FEW and not _closed_because(folder, entries):
+            self._ask_about(entries, lambda: False)
+            return _Folder(identity, written, entries, asked=True)
+        return _Folder(identity, written, entries)
+
+    def _ask_about(self, entries: dict[str, os.DirEntry[str]], stop: Callable[[], bool]) -> None:
+        """An entry remembers its status, so that what follows need not wait for the drive."""
+        wanted = [entry for name, entry in entries.items() if extension_of(name) not in _UNASKED]
+        for _ in self.drive.each(_ask_status, wanted):
+            if stop():
+                return
 
     def _sort_out(
         self, entry: os.DirEntry[str], photos: dict[str, PhotoFile | Skipped], videos: list[str]
@@ -224,9 +267,17 @@ class _Walk:
             if found:
                 self.listing.sidecars[photo.path] = tuple(found)
 
-    def _written(self, photos: dict[str, PhotoFile | Skipped], name: str) -> int | None:
-        photo = photos[name]
-        return photo.mtime_ns if isinstance(photo, PhotoFile) and not self._stop() else None
+
+def _written(photos: dict[str, PhotoFile | Skipped], name: str) -> int | None:
+    photo = photos[name]
+    return photo.mtime_ns if isinstance(photo, PhotoFile) else None
+
+
+def _ask_status(entry: os.DirEntry[str]) -> None:
+    try:  # noqa: SIM105 (it runs for every file, and `suppress` is slower than the call)
+        entry.stat()
+    except OSError:
+        pass  # asked again, it says why
 
 
 def _closed_because(folder: str, entries: dict[str, os.DirEntry[str]]) -> str | None:

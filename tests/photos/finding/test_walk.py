@@ -2,6 +2,8 @@ import io
 import os
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -144,6 +146,24 @@ def test_folders_that_share_an_inode_number_are_all_entered(tmp_path, monkeypatc
     listing = find_photos(str(tmp_path))
     monkeypatch.undo()
     assert names(tmp_path, listing.photos) == ["a/1.jpg", "b/2.jpg"]
+
+
+def test_a_slow_drive_gives_the_same_listing_from_calls_that_overlap(tmp_path, monkeypatch):
+    fill(tmp_path, *(f"{n % 5}/{n % 3}/IMG_{n}.jpg" for n in range(60)), "out/a.jpg", "app/a.jpg")
+    fill(tmp_path, *(f"big/{n}{end}" for n in range(150) for end in (".jpg", ".nef")))
+    fill(tmp_path, f"app/{CACHE_MARKER}", "0/0/IMG_0.jpg.xmp")
+    left_out = [os.path.realpath(tmp_path / "out")]
+    expected, listed, real = find_photos(str(tmp_path), left_out=left_out), {}, os.scandir
+
+    def slowly(folder):
+        listed[folder] = threading.get_ident()
+        time.sleep(0.04)
+        return real(folder)
+
+    monkeypatch.setattr(os, "scandir", slowly)
+    assert find_photos(str(tmp_path), left_out=left_out) == expected
+    assert len(set(listed.values())) > 2 and str(tmp_path / "out") not in listed
+    assert len(expected.photos) == 210 and len(expected.stand_ins) == 150
 
 
 def test_videos_are_counted_but_not_the_clips_of_live_photos(tmp_path):
