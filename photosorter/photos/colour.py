@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
+from photosorter.opencv import cv2
 from photosorter.photos.pixels import Pixels, bands
 
 

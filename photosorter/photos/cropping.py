@@ -70,7 +70,7 @@ def cut(pixels: Pixels, part: Part, size: Size) -> Pixels:
         rows = _inside((y - part.height / 2) * down, (y + part.height / 2) * down, height)
         columns = _inside((x - part.width / 2) * across, (x + part.width / 2) * across, width)
         return pixels[rows, columns]
-    import cv2
+    from photosorter.opencv import cv2
 
     result = max(1, round(part.width * across)), max(1, round(part.height * down))
     cos, sin = math.cos(part.angle), math.sin(part.angle)

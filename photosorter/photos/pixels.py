@@ -26,7 +26,7 @@ class Wanted:
 
 def shrink(pixels: Pixels, wanted: Wanted) -> Pixels:
     """Antialiased, and never enlarged."""
-    import cv2
+    from photosorter.opencv import cv2
 
     while (side := max(pixels.shape[:2])) > wanted.most:
         height, width = pixels.shape[:2]
@@ -44,7 +44,7 @@ def shrink(pixels: Pixels, wanted: Wanted) -> Pixels:
 
 def upright(pixels: Pixels, orientation: int) -> Pixels:
     """Apply an EXIF orientation, 1 to 8. The result is contiguous."""
-    import cv2
+    from photosorter.opencv import cv2
 
     turned = cv2.transpose(pixels) if orientation >= 5 else pixels
     if orientation in _FLIPS:

@@ -1,8 +1,8 @@
 """Small facts about a picture at scan size: which one it is, how sharp, and its rough look."""
 
-import cv2
 import numpy as np
 
+from photosorter.opencv import cv2
 from photosorter.photos.decode import Picture
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import digest

@@ -50,7 +50,7 @@ class _Grid:
 
 @cache
 def _grid(side: int, step: int, cell: int) -> _Grid:
-    import cv2
+    from photosorter.opencv import cv2
 
     line = np.arange(cell, side - cell, step)
     line += (side - 1 - line[-1] - line[0]) // 2
@@ -66,7 +66,7 @@ def _grid(side: int, step: int, cell: int) -> _Grid:
 
 def descriptors(pixels: Pixels) -> Floats:
     """One for each point of each scale, whatever the picture: (points, DESCRIPTOR)."""
-    import cv2
+    from photosorter.opencv import cv2
 
     # The points bring their own scale, so SIFT needs no pyramid, and blur would only lose fur.
     sift = cv2.SIFT.create(nOctaveLayers=1, sigma=0.6)

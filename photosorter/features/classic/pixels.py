@@ -10,7 +10,7 @@ EDGE = 32
 
 def encode(pixels: Pixels) -> Vector:
     """Brightness from 0 to 1, row by row: (1, EDGE * EDGE)."""
-    import cv2
+    from photosorter.opencv import cv2
 
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     small = cv2.resize(grey, (EDGE, EDGE), interpolation=cv2.INTER_AREA)

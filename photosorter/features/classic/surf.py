@@ -31,7 +31,7 @@ def _mahotas_surf() -> ModuleType:
 
 def descriptors(pixels: Pixels) -> Floats:
     """One for each interest point, of which there may be none: (points, 64)."""
-    import cv2
+    from photosorter.opencv import cv2
 
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     found = np.asarray(_mahotas_surf().surf(grey, descriptor_only=True), np.float32)

@@ -55,7 +55,7 @@ def grid_for(height: int, width: int, patches: int) -> tuple[int, int]:
 
 
 def resized(pixels: Pixels, height: int, width: int) -> Pixels:
-    import cv2
+    from photosorter.opencv import cv2
 
     how = cv2.INTER_AREA if pixels.shape[1] > width else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(pixels, (width, height), interpolation=how), np.uint8)
@@ -72,7 +72,7 @@ class Dinov2:
 
     def tokens(self, pixels: Pixels, patches: int) -> tuple[Floats, Floats]:
         """The class token, (384,), and the patch tokens of the whole picture, (rows, cols, 384)."""
-        import cv2
+        from photosorter.opencv import cv2
 
         rows, columns = grid = grid_for(pixels.shape[0], pixels.shape[1], patches)
         if grid not in self._places:

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.likeness.bursts import BURST_SECONDS, Sketches
 from photosorter.learn.vectors import Floats, unit
+from photosorter.opencv import cv2
 
 Miniature = NDArray[np.uint8]
 

@@ -77,7 +77,7 @@ def _bounds(mask: Heatmap) -> Box | None:
 
 def _subject(mask: Heatmap) -> NDArray[np.bool_] | None:
     """The patches to keep, or None when the mask is doubtful."""
-    import cv2
+    from photosorter.opencv import cv2
 
     possible, sure = mask >= POSSIBLE, mask >= SURE
     if sure.sum() < max(2, CLARITY * possible.sum()):

@@ -77,7 +77,7 @@ def learn_subject(
 
 def _paint(strokes: Sequence[Stroke], rows: int, columns: int) -> Marks:
     """1 where the subject was brushed, -1 for background. Later strokes cover earlier ones."""
-    import cv2
+    from photosorter.opencv import cv2
 
     marks = np.zeros((rows, columns), np.int8)
     size = np.array([columns, rows]) * FINE

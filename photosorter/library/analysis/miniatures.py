@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-import cv2
 import numpy as np
 
 from photosorter.learn.likeness.twins import Miniature, miniature
@@ -12,6 +11,7 @@ from photosorter.library.analysis.reading import ReadPhoto
 from photosorter.library.identity.fingerprints import fingerprint, halves
 from photosorter.library.identity.lineage import remembered_digest
 from photosorter.library.model.local_clock import as_seconds
+from photosorter.opencv import cv2
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import Unreadable, digest

@@ -19,7 +19,7 @@ def turned(pixels: Pixels, quarters: int) -> Pixels:
 
 def in_shape(pixels: Pixels, shape: float, side: int | None) -> Pixels:
     """With a blurred border where it is not `shape` times as wide as high, and at most `side`."""
-    import cv2
+    from photosorter.opencv import cv2
 
     height, width = pixels.shape[:2]
     wide, tall = max(width, round(height * shape)), max(height, round(width / shape))
