@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from photosorter.library.answers.editor import Editor
 from photosorter.ui.session.session import Session
 
 
@@ -35,9 +36,7 @@ class Page(QWidget):
         """Photos may have been turned."""
 
     def toggle_favourite(self) -> None:
-        rows = self.seen()
-        liked = bool(self.session.sorting.favourite[rows].all())
-        self.session.edit(lambda editor: editor.favourite(rows, not liked))
+        self.session.toggle(self.seen(), lambda sorting: sorting.favourite, Editor.favourite)
 
     def turn(self, quarters: int) -> None:
         rows = self.targets()

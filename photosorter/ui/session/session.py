@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from photosorter.library.answers.editor import Editor
 from photosorter.library.core import Library
 from photosorter.library.model.sorting import Sorting, with_new_answers
+from photosorter.library.model.table import Mask
 from photosorter.library.model.views import Tally, tally
 from photosorter.library.scheduler import Job
 from photosorter.store.records import Album
@@ -110,6 +111,15 @@ class Session(QObject):
         self._unshown += 1
         self._edits.run(work, finish, fail)
         self._edits.run(self.library.editor.keep_examples)
+
+    def toggle(
+        self,
+        rows: list[int],
+        marked: Callable[[Sorting], Mask],
+        mark: Callable[[Editor, list[int], bool], None],
+    ) -> None:
+        """Mark the rows, or unmark them if all are marked once the earlier edits are saved."""
+        self.edit(lambda editor: mark(editor, rows, not marked(self._newest[0])[rows].all()))
 
     def refresh(self) -> None:
         if self._refreshing:

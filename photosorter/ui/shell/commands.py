@@ -82,8 +82,7 @@ class Commands(QObject):
 
     def toggle_never_share(self) -> None:
         rows = self._page().targets()
-        marked = bool(self._session.sorting.never_share[rows].all())
-        self._session.edit(lambda editor: editor.never_share(rows, not marked))
+        self._session.toggle(rows, lambda sorting: sorting.never_share, Editor.never_share)
 
     def reveal(self) -> None:
         if (row := self._page().current()) is not None:

@@ -72,7 +72,7 @@ class Menus(QObject):
         preferences.setMenuRole(QAction.MenuRole.PreferencesRole)
         add(file, self.tr("&Quit"), window.close, "Ctrl+Q", always=True)
 
-        edit = bar.addMenu(self.tr("&Edit"))
+        self._edit = edit = bar.addMenu(self.tr("&Edit"))
         self.undo = add(edit, self.tr("&Undo"), commands.undo, Keys.Undo)
         self.redo = add(edit, self.tr("&Redo"), commands.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         edit.aboutToShow.connect(partial(self._name_steps, True))
@@ -103,7 +103,7 @@ class Menus(QObject):
         add(photo, self.tr("Mark &Subject"), workspace.mark_subject, "M")
         add(photo, self.tr("Show &in File Manager"), commands.reveal, "Ctrl+Shift+R")
         photo.aboutToShow.connect(self._fill_photo_menu)
-        photo.aboutToHide.connect(self._enable)
+        photo.aboutToHide.connect(self._enable, Qt.ConnectionType.QueuedConnection)
 
         self.album = album = bar.addMenu(self.tr("&Album"))
         add(album, self.tr("&New Album…"), commands.add_album, Keys.New)
@@ -203,7 +203,9 @@ class Menus(QObject):
         self._workspace.page().zoom_by(steps)
 
     def _name_steps(self, named: bool) -> None:
-        """Only while the menu is open, since the sheet of shortcuts shows these texts too."""
+        """Only while the menu is open. The sheet of shortcuts shows these texts too, and the keys
+        must work for a step that is still being saved.
+        """
         editor = self._session.library.editor
         for action, steps, plain, full in (
             (self.undo, editor.done[-1:], self.tr("&Undo"), self.tr("&Undo: {step}")),
@@ -211,6 +213,7 @@ class Menus(QObject):
         ):
             step = literal(translated(steps[0].description)) if steps and named else ""
             action.setText(full.format(step=step) if step else plain)
+            action.setEnabled(bool(self._session.library.folders and (steps or not named)))
 
     def _list_kinds(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -232,12 +235,14 @@ class Menus(QObject):
 
     def _enable(self) -> None:
         session = self._session
-        opened, editor = bool(session.library.folders), session.library.editor
-        album = session.album(self._workspace.page().album)
-        special = dict.fromkeys(self._of_album, album is not None)
-        special |= {self.undo: bool(editor.done), self.redo: bool(editor.undone)}
+        opened, album = bool(session.library.folders), session.album(self._workspace.page().album)
+        # These menus have their own say while they are open.
+        in_sight = [
+            a for menu in (self._edit, self.photo) if menu.isVisible() for a in menu.actions()
+        ]
         for action in self._need_folder:
-            action.setEnabled(opened and special.get(action, True))
+            if action not in in_sight:
+                action.setEnabled(opened and (album is not None or action not in self._of_album))
         self._of_album[1].setChecked(bool(album and album.particular))
 
     def _fill_photo_menu(self) -> None:
