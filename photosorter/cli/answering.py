@@ -1,4 +1,4 @@
-"""The commands that need only the catalogue: label, album, albums and restore."""
+"""The commands that need only the catalogue: label, album and restore."""
 
 import os
 from argparse import Namespace
@@ -88,15 +88,8 @@ def album(arguments: Namespace) -> Result:
         every = catalogue.albums()
     if arguments.delete:
         return Result({"deleted": found.name}, f"Deleted the album {shown(found.name)}.")
-    facts = next(_facts(each, every) for each in every if each.id == found.id)
-    return Result(facts, f"Saved the album {_line(facts)}.")
-
-
-def albums(arguments: Namespace) -> Result:
-    with closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue:
-        every = catalogue.albums()
-    listed = [_facts(each, every) for each in every]
-    return Result({"albums": listed}, "\n".join(map(_line, listed)))
+    facts = next(album_facts(each, each.inside, every) for each in every if each.id == found.id)
+    return Result(facts, f"Saved the album {album_line(facts)}.")
 
 
 def _existing(catalogue: Catalogue, name: str) -> Album:
@@ -105,16 +98,16 @@ def _existing(catalogue: Catalogue, name: str) -> Album:
     raise PhotoSorterError(f"There is no album called “{name}”.")
 
 
-def _facts(album: Album, every: Sequence[Album]) -> dict[str, object]:
+def album_facts(album: Album, inside: int | None, every: Sequence[Album]) -> dict[str, object]:
     return {
         "name": album.name,
-        "inside": next((each.name for each in every if each.id == album.inside), None),
+        "inside": next((each.name for each in every if each.id == inside), None),
         "kind": album.kind or "auto",
         "particular": album.particular,
     }
 
 
-def _line(facts: dict[str, object]) -> str:
+def album_line(facts: dict[str, object]) -> str:
     notes = {
         f"inside {facts['inside']}": facts["inside"],
         f"kind: {facts['kind']}": facts["kind"] != "auto",

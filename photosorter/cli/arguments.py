@@ -74,7 +74,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     scan = command("sorting", "scan", "find and analyse a folder's photos", method)
     _add_label(command("answering", "label", "answer for photos, or for whole folders"))
     _add_album(command("answering", "album", "make, change or delete an album"))
-    command("answering", "albums", "list the albums")
+    command("albums", "albums", "list the albums", method)
     sort = command("sorting", "sort", "list each photo's albums", method)
     ask = command("sorting", "ask", "list the photos that are most useful to answer", method)
     ask.add_argument("-n", type=count, default=5, help="how many (5)")

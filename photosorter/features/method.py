@@ -22,10 +22,10 @@ class Encoder:
     encode: Callable[[Pixels], Vector]
     encode_closely: Callable[[Pixels], Vector] | None = None
     """Slower and more exact, and comparable with `encode`: for photos that stay in doubt."""
-    encode_region: Callable[[Pixels, Vector], Vector] | None = None
-    """Like `encode`, but zoomed in on what one later part of the photo's vector describes."""
     patches: Callable[[Pixels], Floats] | None = None
     """A descriptor for each cell of a grid that covers the picture: (rows, columns, width)."""
+    people: Callable[[Floats], Floats] | None = None
+    """From what `patches` gave, the chance that each cell lies on a person: (rows, columns)."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Method:
     dtype: str
     parts: int
     load: Callable[[bytes], Encoder]
+    knows: bool = False
+    """Its vectors carry built-in knowledge (see `photosorter.knowledge`), and regions."""
     weights: Weights | None = None
     compile: Callable[[dict[str, Floats]], bytes] | None = None
     fitting: Fitting | None = None

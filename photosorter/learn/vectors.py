@@ -29,3 +29,8 @@ def chunks(vectors: Vectors) -> list[Vectors]:
 def sample(vectors: Vectors, most: int) -> Floats:
     """At most `most` rows at length 1, and the same ones every time."""
     return unit(vectors[np.random.default_rng(0).permutation(len(vectors))[:most]])
+
+
+def sigmoid(odds: Floats) -> Floats:
+    """From log odds to chances."""
+    return np.asarray((1 + np.tanh(odds / 2)) / 2, np.float32)

@@ -1,7 +1,7 @@
 """Measuring a feature method and a learner on a folder that is already sorted into subfolders."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +62,9 @@ def evaluate(
         elif learner == "logistic" or own_c:
             scores = baselines.logistic(whole, labels, len(names), own_c)
         else:
+            # Unnamed and alone, so that the albums learn from the answers and not from their names.
+            for album in library.catalogue.albums():
+                library.editor.change_album(album.id, lambda old: replace(old, deleted=True))
             albums = [library.catalogue.ensure_album(str(index)) for index in range(len(names))]
             for index, album in enumerate(albums):
                 library.editor.choose(loaded.rows[labels == index].tolist(), album.id)

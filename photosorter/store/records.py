@@ -26,6 +26,11 @@ class Album:
     kind: str = ""
     """What it holds before any answer, one of `KINDS`. Empty leaves that to the learner."""
 
+    @property
+    def kind_by_name(self) -> str:
+        """The kind that it has while the owner has picked none."""
+        return {"cats": "cats", "dogs": "dogs"}.get(self.name.casefold(), "")
+
 
 @dataclass(frozen=True)
 class Marks:

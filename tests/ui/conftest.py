@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from photosorter.learn.albums.closer import Look
 from photosorter.library.core import Library
 from photosorter.library.runtime.progress import quietly
 from tests import drawn
@@ -24,7 +23,7 @@ def analysed(tmp_path_factory):
         with Library(home / "photos", catalogue=home / "catalogue.db") as library:
             library.scan()
             rows = library.table.to_learn_from().tolist()
-            library.learner.looks.take([Look(row, 0) for row in rows], quietly)
+            library.learner.looks.take(rows, quietly)
     return home, made
 
 

@@ -1,40 +1,47 @@
 """The default method: DINOv2-small."""
 
-from photosorter.features.method import Encoder, Method, Vector
+from photosorter.features.method import Encoder, Floats, Method, Vector
 from photosorter.features.networks.dinov2 import Dinov2, compile_graph
+from photosorter.features.networks.heads import Heads
 from photosorter.features.networks.pooling import DTYPE, PARTS, pool
-from photosorter.features.networks.zoom import zoomed
 from photosorter.features.weights import Weights
+from photosorter.knowledge import with_odds
 from photosorter.photos.pixels import Pixels
 
 # Time grows with the number of patches, and so does what can be seen of a small pet.
-FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 196, 432
+FIRST_LOOK, CLOSER_LOOK, OUTLINE = 121, 289, 432
+
+
+def first_look(network: Dinov2, pixels: Pixels) -> tuple[Floats, Floats]:
+    return network.tokens(pixels, FIRST_LOOK)
+
+
+def closer_look(network: Dinov2, pixels: Pixels) -> tuple[Floats, Floats]:
+    """Mirrored, so that its errors have less in common with the first look's."""
+    return network.tokens(pixels[:, ::-1], CLOSER_LOOK)
+
+
+def vector_from(heads: Heads, whole: Floats, patches: Floats) -> Vector:
+    return with_odds(pool(whole, patches), heads.odds(whole, patches))
 
 
 def load(compiled: bytes) -> Encoder:
-    network = Dinov2(compiled)
-
-    def encode(pixels: Pixels) -> Vector:
-        return pool(*network.tokens(pixels, FIRST_LOOK))
-
-    def encode_region(pixels: Pixels, region: Vector) -> Vector:
-        return encode(zoomed(pixels, network.tokens(pixels, FIRST_LOOK)[1], region))
-
+    network, heads = Dinov2(compiled), Heads.shipped()
     return Encoder(
-        encode=encode,
-        encode_region=encode_region,
-        # Mirrored, so that its errors have less in common with the first look's.
-        encode_closely=lambda pixels: pool(*network.tokens(pixels[:, ::-1], CLOSER_LOOK)),
+        encode=lambda pixels: vector_from(heads, *first_look(network, pixels)),
+        encode_closely=lambda pixels: vector_from(heads, *closer_look(network, pixels)),
         patches=lambda pixels: network.tokens(pixels, OUTLINE)[1],
+        people=heads.people,
     )
 
 
 NETWORK = Method(
     name="network",
-    version=2,
+    version=3,
     side=320,
     dtype=DTYPE,
-    parts=PARTS,
+    parts=PARTS + 1,
+    knows=True,
     load=load,
     weights=Weights(
         repository="facebook/dinov2-small",

@@ -1,36 +1,46 @@
 """From answers to a guess for every photo and album."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer, Verdict
-from photosorter.learn.albums.closer import Closer, look_closer, sharpened
-from photosorter.learn.albums.lesson import lesson_for
-from photosorter.learn.albums.rule import Rule, learn, log_odds
+from photosorter.learn.albums.built_in import Closer, corrected, looked_closer
+from photosorter.learn.albums.fitting import short_of_sure
+from photosorter.learn.albums.from_clicks import odds_from_clicks
+from photosorter.learn.albums.natures import Nature, Scope, average_of
 from photosorter.learn.albums.space import Space
-from photosorter.learn.vectors import Floats, Rows
+from photosorter.learn.albums.things import evidence_for_things
+from photosorter.learn.albums.tuning import TUNING
+from photosorter.learn.albums.which_one import evidence_for_one, extended
+from photosorter.learn.vectors import Floats, unit
 
 # The log odds that score 0.75. A logistic curve would pile most photos onto 0 and 1.
 SPREAD = 6.0
-# In log odds. A higher SURE lets fewer strays into an export, and leaves more to review.
-UNSURE, SURE, STRICTEST = -2.0, 1.0, 6.0
-# What a near-copy of an answered photo is given at least, towards that answer.
-TWIN = 8.0
+
+
+def scores_of(odds: Floats) -> Floats:
+    return np.asarray((1 + odds / (np.abs(odds) + SPREAD)) / 2, np.float32)
 
 
 def cuts(strictness: float) -> tuple[float, float]:
     """The scores from which a photo is unsure and sure, for a strictness from -1 to 1."""
-    unsure, sure = _scores(np.array([UNSURE, SURE]) + STRICTEST * strictness)
+    unsure, sure = scores_of(np.array([TUNING.unsure, TUNING.sure]) + TUNING.strictest * strictness)
     return float(unsure), float(sure)
 
 
 @dataclass(frozen=True)
 class Guesses:
     scores: Floats
-    """(photos, albums), from 0 to 1; 0.5 is even odds. An answered photo is scored as far as
-    possible without its own answer."""
+    """(photos, albums), from 0 to 1; 0.5 is even odds, and 0 that there is nothing to go on. An
+    answered photo is scored as far as possible without its own answer."""
+
+    @property
+    def odds(self) -> Floats:
+        lean = 2 * self.scores - 1
+        return np.asarray(SPREAD * lean / np.maximum(1 - np.abs(lean), 1e-3), np.float32)
 
     def verdicts(self, strictness: NDArray[np.floating] | None = None) -> NDArray[np.int8]:
         """A `Verdict` for each score; `strictness` has one value for each album."""
@@ -41,42 +51,82 @@ class Guesses:
 
 
 def guess(
-    space: Space,
-    answers: NDArray[np.int8],
-    particular: NDArray[np.bool_] | None = None,
-    closer: Closer | None = None,
+    space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], closer: Closer | None = None
 ) -> Guesses:
-    """`answers` is (photos, albums) of `Answer`; `particular` marks albums of one particular pet.
-
-    `closer` is called at most twice: before learning, and after it.
-    """
+    """`answers` is (photos, albums) of `Answer`. `closer` is called at most once."""
     scores = np.zeros(answers.shape, np.float32)
-    taught = np.flatnonzero((answers == Answer.YES).any(axis=0))
-    if not len(taught):
-        return Guesses(scores)
-    narrow = np.zeros(answers.shape[1], bool) if particular is None else particular
-    lessons = [lesson_for(space, answers[:, album], bool(narrow[album])) for album in taught]
-    if closer is not None:
-        lessons = sharpened(lessons, space, closer)
-    rules = [learn(lesson) for lesson in lessons]
-    odds = log_odds(rules, space.points, space.regions)
-    for column, rule, album in zip(odds.T, rules, taught, strict=True):
-        _correct(column, rule, space.shots, answers[:, album])
-    if closer is not None:
-        look_closer(odds, rules, space, answers[:, taught], closer)
-    scores[:, taught] = _scores(odds)
+    if len(answers):
+        for album, odds in _odds(space, answers, natures, closer).items():
+            scores[:, album] = scores_of(_with_bursts(space, odds, answers[:, album]))
     return Guesses(scores)
 
 
-def _scores(odds: Floats) -> Floats:
-    return np.asarray((1 + odds / (np.abs(odds) + SPREAD)) / 2, np.float32)
+def _odds(
+    space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], closer: Closer | None
+) -> dict[int, Floats]:
+    taught = {n: nature for n, nature in enumerate(natures) if nature.scope is not Scope.EMPTY}
+    if not space.reference:
+        return {album: odds_from_clicks(space, answers[:, album]) for album in taught}
+    heads = {head for nature in natures for head in nature.heads}
+    known = looked_closer(space, heads, closer) if closer else space.known
+    built_in, liked, things = {}, {}, []
+    for album, nature in taught.items():
+        own = answers[:, album]
+        if nature.scope is Scope.ONE:
+            liked[album] = _which_one(space, known, own, nature)
+        elif nature.scope is Scope.KIND:
+            odds = known[:, nature.heads].max(axis=1)
+            built_in[album] = corrected(space, odds, own)
+            # Toy cats, say: the heads know nothing of what this owner means.
+            if (odds[own > 0] < TUNING.unsure).sum() > max(TUNING.agreeing * (own > 0).sum(), 2):
+                things.append(album)
+        else:
+            things.append(album)
+    for album, evidence in zip(things, evidence_for_things(space, answers[:, things]), strict=True):
+        liked[album] = space.reference.thing_judge(evidence)
+    for album, most in zip(liked, _ceilings(space, answers[:, list(liked)]), strict=True):
+        odds = np.minimum(liked[album], most)
+        if natures[album].scope is Scope.PERSON:
+            odds = short_of_sure(odds)
+        built_in[album] = np.maximum(odds, built_in.get(album, odds))
+    return built_in
 
 
-def _correct(odds: Floats, rule: Rule, shots: Rows, answers: NDArray[np.int8]) -> None:
-    """Frames of one burst share their correction, and follow an answer given to one of them."""
-    by_shot = np.zeros_like(odds)
-    by_shot[shots[rule.rows]] = rule.odds - odds[rule.rows]
-    odds += by_shot[shots]
-    said = np.sign(np.bincount(shots, answers, len(shots)))[shots]
+def _ceilings(space: Space, answers: NDArray[np.int8]) -> Floats:
+    """(albums, photos): a photo is not sure if it lies far beyond the examples' own spread.
+
+    Five shots of one room say little about what else the album holds.
+    """
+    means = np.zeros((answers.shape[1], space.points.shape[1]), np.float32)
+    for album, own in enumerate(answers.T):
+        means[album] = space.points[space.one_a_shot(own > 0)[: TUNING.compared]].mean(axis=0)
+    centres, spreads = (
+        unit(means),
+        np.maximum(1 - np.linalg.norm(means, axis=1), TUNING.least_spread),
+    )
+    within = TUNING.spreads * spreads[:, None] / np.maximum(1 - centres @ space.points.T, 1e-3)
+    return np.asarray(TUNING.unsure + (TUNING.sure - TUNING.unsure) * np.square(within), np.float32)
+
+
+def _which_one(space: Space, known: Floats, answers: NDArray[np.int8], nature: Nature) -> Floats:
+    assert space.reference
+    anything = np.full(len(known), np.inf, np.float32)
+    kind = known[:, nature.heads].max(axis=1) if nature.heads else anything
+    of_kind = kind > TUNING.doubt[0]
+    evidence = evidence_for_one(space, answers, of_kind, average_of(space, nature.heads))
+    judged = space.reference.pet_judge(evidence)
+    odds = extended(space, evidence.rows, judged)
+    # The frames of a burst follow the one that was compared.
+    by_shot = np.full(len(odds), np.nan, np.float32)
+    by_shot[space.shots[evidence.rows]] = judged
+    odds = np.where(np.isnan(by_shot[space.shots]), odds, by_shot[space.shots])
+    # Likeness to the examples can outweigh the heads' doubt about the kind, but not their denial.
+    return np.asarray(np.minimum(odds, np.where(of_kind, kind - TUNING.unsure, kind)), np.float32)
+
+
+def _with_bursts(space: Space, odds: Floats, answers: NDArray[np.int8]) -> Floats:
+    """The frames of a burst follow an answer given to one of them."""
+    said = np.sign(np.bincount(space.shots, answers, len(answers)))[space.shots]
     twins = (said != 0) & (answers == Answer.NONE)
-    odds[twins] = said[twins] * np.maximum(said[twins] * odds[twins], TWIN)
+    odds[twins] = said[twins] * np.maximum(said[twins] * odds[twins], TUNING.settled)
+    return odds

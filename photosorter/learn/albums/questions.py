@@ -4,17 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.fitting import nearness
 from photosorter.learn.albums.guess import Guesses
 from photosorter.learn.albums.space import Space
-from photosorter.learn.vectors import Floats, Rows
-
-# More candidates find rarer things, at a cost that grows with their square.
-CANDIDATES, MOST_ANSWERED = 600, 2000
-# How far from even odds, in score, doubt halves. Doubt about a photo that would be exported counts
-# for more, as a stray is worse than a miss.
-HALF_DOUBT, STRAY = 0.17, 4.0
-# In an album larger than this, one mistake matters less, and so does doubt.
-SMALL_ALBUM = 80
+from photosorter.learn.albums.tuning import TUNING
+from photosorter.learn.vectors import Floats, Rows, sigmoid
 
 
 def questions(
@@ -26,53 +20,48 @@ def questions(
 ) -> list[int]:
     """Up to `count` rows, the most useful first, and no two of one burst.
 
-    A good question is in doubt, is like many others in doubt, and is unlike what has been answered.
+    A good question is likely to mend a mistake, in its own photo and in others like it.
     """
     answered = np.flatnonzero(answers.any(axis=1))
-    spent = np.isin(space.shots, space.shots[answered])
-    free = np.flatnonzero(allowed & ~spent)
-    free = free[np.unique(space.shots[free], return_index=True)[1]]
+    decided = answers.all(axis=1) & (answers != Answer.IMPLIED_NO).all(axis=1)
+    spent = np.isin(space.shots, space.shots[answered]) & (decided | ~answers.any(axis=1))
+    free = space.one_a_shot(allowed & ~spent)
     if not len(free):
         return []
-    doubt, asked = _doubt(answers, guesses, free, answered)
-    each = max(CANDIDATES, count) // len(asked) + 1
-    best = np.unique([_highest(column, each) for column in doubt])
-    rows, doubt = free[best], doubt[:, best]
+    wrong, sizes = _mistakes(answers, guesses, free)
+    each = max(TUNING.compared, count) // len(wrong) + 1
+    best = np.unique([_highest(topic, each) for topic in wrong])
+    rows, wrong = free[best], wrong[:, best]
 
-    points = space.points[rows]
-    alike = np.clip(points @ points.T, 0, 1)
-    teaches = np.square(np.square(alike))
-    covered = (points @ space.points[answered[:MOST_ANSWERED]].T).max(axis=1, initial=0)
+    near = nearness(space.points[rows], space.points[rows])
+    known = space.points[answered[: TUNING.compared]]
+    fresh = 1 - nearness(space.points[rows], known).max(axis=1, initial=0)
     chosen: list[int] = []
     for _ in range(min(count, len(rows))):
-        left = doubt * (1 - np.minimum(covered, 1) ** 2)
-        worth = left * np.sqrt(left @ teaches) / asked[:, None]
+        # One mistake matters more in a small album.
+        worth = fresh * np.sqrt(wrong * (wrong @ near)) / np.sqrt(sizes)[:, None]
         worth[:, chosen] = -1
-        topic, pick = np.unravel_index(worth.argmax(), worth.shape)
-        chosen.append(int(pick))
-        asked[topic] += 1
-        covered = np.maximum(covered, alike[pick])
+        pick = int(worth.sum(axis=0).argmax())
+        chosen.append(pick)
+        fresh = np.minimum(fresh, 1 - near[pick])
+        wrong = wrong * (1 - near[pick]).clip(0)
     return [int(row) for row in rows[chosen]]
 
 
-def _doubt(
-    answers: NDArray[np.int8], guesses: Guesses, free: Rows, answered: Rows
-) -> tuple[Floats, Floats]:
-    """For each topic: the doubt about each free row, and how many answers it has had.
+def _mistakes(answers: NDArray[np.int8], guesses: Guesses, free: Rows) -> tuple[Floats, Floats]:
+    """For each topic: the cost to be expected of each free row's guess, and the topic's size.
 
-    The topics are the albums that have examples and, while one has none, the search for them.
+    The topics are the albums that have guesses and, while one has none, the search for examples.
     """
-    taught = (answers[answered] == Answer.YES).any(axis=0)
-    margins = guesses.scores[free].T[taught] - 0.5
-    doubt = (1 + (STRAY - 1) * (margins > 0)) / (1 + np.square(margins / HALF_DOUBT)) ** 2
-    doubt /= np.maximum((margins > 0).sum(axis=1, keepdims=True) / SMALL_ALBUM, 1)
-    about = (answers[answered] == Answer.YES) | (guesses.scores[answered] > 0.25)
-    asked = about.sum(axis=0)[taught]
-    if not (len(taught) and taught.all()):
+    guessed = np.asarray(guesses.scores.any(axis=0))
+    odds = Guesses(guesses.scores[free][:, guessed]).odds.T
+    wrong = np.where(odds >= TUNING.sure, TUNING.stray_cost * sigmoid(-odds), sigmoid(odds))
+    sizes = (guesses.scores[:, guessed] > 0.5).sum(axis=0) + TUNING.neighbours
+    if not (len(guessed) and guessed.all()):
         # Falling ever so slightly, so that the candidates are the first rows: a fair sample.
-        doubt = np.vstack([doubt, np.linspace(1, 0.999, len(free))])
-        asked = np.append(asked, 1 + len(answered))
-    return doubt.astype(np.float32), asked.astype(np.float32)
+        wrong = np.vstack([wrong, np.linspace(0.5, 0.499, len(free))])
+        sizes = np.append(sizes, TUNING.compared * (1 + answers.any(axis=1).sum()))
+    return wrong.astype(np.float32), sizes.astype(np.float32)
 
 
 def _highest(values: Floats, count: int) -> Rows:

@@ -49,8 +49,9 @@ class Analyser:
         self._encoder: Encoder | None = None
         self._loading = threading.Lock()
 
-    def closer_key(self, part: int) -> str:
-        return f"{self.key}-closer-{part}"
+    @property
+    def closer_key(self) -> str:
+        return f"{self.key}-closer"
 
     @property
     def recalled_key(self) -> str:

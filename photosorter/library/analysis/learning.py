@@ -2,26 +2,34 @@
 
 import threading
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer
-from photosorter.learn.albums.closer import Closer, Look
+from photosorter.learn.albums.built_in import Closer
 from photosorter.learn.albums.guess import guess
+from photosorter.learn.albums.natures import Nature, Wish, natures_of, placed
 from photosorter.learn.albums.questions import questions
+from photosorter.learn.albums.reference import shipped_reference
 from photosorter.learn.albums.slips import slips
 from photosorter.learn.albums.space import Space, prepare
+from photosorter.learn.likeness import bursts
+from photosorter.learn.vectors import Floats
 from photosorter.library.analysis.analyser import Analyser
-from photosorter.library.analysis.closer_looks import Looks
+from photosorter.library.analysis.closer_looks import CloserLooks
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import Missing, StoredVectors
-from photosorter.library.model.sorting import Learned, Matrix, answers_of
+from photosorter.library.model.nesting import nested
+from photosorter.library.model.sorting import Learned, answers_of
 from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.library.runtime.pool import Pool
+from photosorter.photos.traits import SKETCH_SIDE
 from photosorter.store.cache import Cache
 from photosorter.store.records import Album
 
@@ -42,19 +50,25 @@ class Loaded:
     """(rows, width): the first part of each vector. The rest is large, and needed only once."""
 
 
+def wish_of(album: Album) -> Wish:
+    kind = album.kind or album.kind_by_name
+    return Wish(Head.__members__.get(kind.upper()), album.particular, kind == "none")
+
+
 class Learner:
     def __init__(
         self, table: PhotoTable, cache: Cache, analyser: Analyser, pictures: Pictures, pool: Pool
     ) -> None:
         self._table, self._cache, self._analyser = table, cache, analyser
-        self.looks = Looks(table, cache, analyser, pictures, pool)
+        self.looks = CloserLooks(table, cache, analyser, pictures, pool)
         self._lock = threading.RLock()
         self._loaded: Loaded | None = None
         self._space: Space | None = None
+        self._shots: tuple[Rows, Rows] | None = None
         self._fresh_until = 0.0
         self.learned: Learned | None = None
-        self.wanted: list[Look] = []
-        """Closer looks that the last guess would have liked."""
+        self.wanted: list[int] = []
+        """Rows that the last guess would have liked a closer look at."""
 
     def loaded(self, *, hurry: bool = False) -> Loaded:
         """In a `hurry`, photos analysed in the last moments may be missing."""
@@ -67,16 +81,12 @@ class Learner:
             return self._learn(albums, *self._prepared(hurry))
 
     def _learn(self, albums: Sequence[Album], loaded: Loaded, space: Space) -> Learned:
-        missing: list[list[Look]] = []
-        guesses = guess(
-            space,
-            self._answers(loaded, albums),
-            np.array([album.particular for album in albums], bool),
-            self._closer(loaded, missing.append),
-        )
-        # Which looks are asked for later depends on what the first missing ones would have shown.
-        self.wanted = next(filter(None, missing), [])
-        self.learned = Learned(loaded.rows, tuple(album.id for album in albums), guesses)
+        natures, inside = self._natures(albums, loaded, space)
+        answers = answers_of(self._table, albums, nested(albums, inside))[0][loaded.rows]
+        wanted: list[int] = []
+        guesses = guess(space, answers, natures, self._closer(loaded, wanted))
+        ids, self.wanted = tuple(album.id for album in albums), wanted
+        self.learned = Learned(loaded.rows, ids, guesses, tuple(natures), inside, space.known)
         return self.learned
 
     def questions(
@@ -89,7 +99,7 @@ class Learner:
             ids = tuple(album.id for album in albums)
             if not (learned and learned.rows is loaded.rows and learned.albums == ids):
                 learned = self._learn(albums, loaded, space)
-        answers, settled, _ = answers_of(self._table, albums)
+        answers, settled = answers_of(self._table, albums, nested(albums, learned.inside))
         shown_as = self._table.shown_as()[: len(settled)]
         open_ = (shown_as >= 0) & ~settled.all(axis=1)
         # A photo that has some answer is asked about only for an album that may want it.
@@ -104,24 +114,48 @@ class Learner:
     def slips(self, albums: Sequence[Album]) -> dict[int, int]:
         """Answers that look like mistakes, as a row and an album id."""
         loaded, space = self._prepared(hurry=True)
-        answers, shown_as = self._answers(loaded, albums), self._table.shown_as()
+        natures, inside = self._natures(albums, loaded, space)
+        answers = answers_of(self._table, albums, nested(albums, inside))[0][loaded.rows]
         if not (answers == Answer.YES).any():
             return {}
-        pairs = slips(space, answers, self._closer(loaded, lambda missing: None))
+        pairs, shown_as = (
+            slips(space, answers, natures, self._closer(loaded, [])),
+            self._table.shown_as(),
+        )
         found = ((int(loaded.rows[i]), albums[column].id) for i, column in pairs)
         return {int(shown_as[row]) if shown_as[row] >= 0 else row: album for row, album in found}
 
-    def _closer(self, loaded: Loaded, on_missing: Callable[[list[Look]], None]) -> Closer:
-        def closer(looks: list[Look]) -> Mapping[Look, NDArray[Any]]:
-            in_table = [Look(int(loaded.rows[index]), part) for index, part in looks]
-            on_missing(self.looks.recall(in_table))
-            seen = zip(looks, map(self.looks.seen, in_table), strict=True)
-            return {look: vector for look, vector in seen if vector is not None}
+    def shots(self, loaded: Loaded) -> Rows:
+        """For each loaded photo, the place among them of its burst's first shot."""
+        known = self._shots
+        if known is None or known[0] is not loaded.rows:
+            taken = self._table.camera_times(loaded.rows)
+            found = bursts.stacks(loaded.wholes, self.sketches(loaded), taken)
+            known = self._shots = loaded.rows, found
+        return known[1]
+
+    def sketches(self, loaded: Loaded) -> NDArray[np.uint8]:
+        stored = self._cache.sketches()
+        blank = bytes(3 * SKETCH_SIDE**2)  # where the cache was cleared; it is like nothing
+        digests = self._table.digests
+        joined = b"".join(stored.get(digests[row] or b"", blank) for row in loaded.rows.tolist())
+        return np.frombuffer(joined, np.uint8).reshape(len(loaded.rows), len(blank))
+
+    def _natures(
+        self, albums: Sequence[Album], loaded: Loaded, space: Space
+    ) -> tuple[list[Nature], dict[int, int]]:
+        """From each album's own answers, and where that puts the albums, by their ids."""
+        wishes = [wish_of(album) for album in albums]
+        natures = natures_of(space, answers_of(self._table, albums, {})[0][loaded.rows], wishes)
+        return natures, {albums[a].id: albums[b].id for a, b in placed(natures, wishes).items()}
+
+    def _closer(self, loaded: Loaded, wanted: list[int]) -> Closer:
+        def closer(places: Rows) -> Floats:
+            odds, missing = self.looks.recall(loaded.rows[places])
+            wanted.extend(missing.tolist())
+            return odds
 
         return closer
-
-    def _answers(self, loaded: Loaded, albums: Sequence[Album]) -> Matrix:
-        return answers_of(self._table, albums)[0][loaded.rows]
 
     def _current(self, hurry: bool) -> Loaded | None:
         old = self._loaded
@@ -135,7 +169,9 @@ class Learner:
             loaded = self._current(hurry)
             if loaded is None or self._space is None:
                 started = time.monotonic()
-                loaded, self._space = self._load(prepare)
+                reference = shipped_reference() if self._analyser.method.knows else None
+                loaded, self._space = self._load(partial(prepare, reference=reference))
+                self._space = replace(self._space, shots=self.shots(loaded))
                 self._fresh_until = started + PATIENCE * (time.monotonic() - started)
             return loaded, self._space
 

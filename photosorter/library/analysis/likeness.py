@@ -13,7 +13,6 @@ from photosorter.library.analysis.analyser import OUTGROWN, Analyser
 from photosorter.library.analysis.learning import Learner, Loaded
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.photos.read import Unreadable, failure
-from photosorter.photos.traits import SKETCH_SIDE
 from photosorter.store.cache import Cache
 
 
@@ -71,8 +70,7 @@ class Likeness:
         loaded = self._learner.loaded(hurry=True)
         if self._bursts[0] is loaded.rows or not len(loaded.rows):
             return False
-        taken = self._table.camera_times(loaded.rows)
-        found = bursts.stacks(loaded.wholes, self._sketches(loaded), taken)
+        found = self._learner.shots(loaded)
         self._bursts = loaded.rows, found
         return bool((found != np.arange(len(found))).any())
 
@@ -90,7 +88,7 @@ class Likeness:
     def near_copies(self, rows: Rows) -> list[int]:
         """Other shown photos of the same moments."""
         loaded = self._learner.loaded(hurry=True)
-        sketches, shown_as = self._sketches(loaded), self._table.shown_as()[loaded.rows]
+        sketches, shown_as = self._learner.sketches(loaded), self._table.shown_as()[loaded.rows]
         places = self._places(loaded.rows, rows)
         if not (places >= 0).any():
             return []
@@ -112,13 +110,6 @@ class Likeness:
         places = np.full(len(self._table.paths), -1)
         places[loaded] = np.arange(len(loaded))
         return np.asarray(places[same], np.intp)
-
-    def _sketches(self, loaded: Loaded) -> NDArray[np.uint8]:
-        stored = self._cache.sketches()
-        blank = bytes(3 * SKETCH_SIDE**2)  # where the cache was cleared; it is like nothing
-        digests = self._table.digests
-        joined = b"".join(stored.get(digests[row] or b"", blank) for row in loaded.rows.tolist())
-        return np.frombuffer(joined, np.uint8).reshape(len(loaded.rows), len(blank))
 
     def _vector(self, loaded: Loaded, photo: int | str) -> NDArray[Any]:
         if isinstance(photo, str) and (row := self._table.row_at(photo)) is not None:

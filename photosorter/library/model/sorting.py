@@ -8,8 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer, Verdict
 from photosorter.learn.albums.guess import Guesses
+from photosorter.learn.albums.natures import Nature, Scope
+from photosorter.learn.albums.tuning import TUNING
+from photosorter.library.model import nesting
 from photosorter.library.model.table import MarksIds, Mask, PhotoTable, Rows
 from photosorter.store.records import Album, Marks
 
@@ -25,6 +29,17 @@ class Learned:
     rows: Rows
     albums: tuple[int, ...]
     guesses: Guesses
+    natures: tuple[Nature, ...]
+    inside: Mapping[int, int]
+    """Where it would put the albums, by their ids."""
+    known: NDArray[np.float32]
+    """(rows, heads): the built-in log odds. There are no heads under the other methods."""
+
+    def sees(self, head: Head) -> Mask:
+        """Where the head has any real suspicion: a missed person or chat is the costly error."""
+        if not self.known.shape[1]:
+            return np.zeros(len(self.rows), bool)
+        return self.known[:, head] > TUNING.suspected
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,14 @@ class Sorting:
     """`Verdict`s: the answer where there is one, or else the guess."""
     inside: Mapping[int, int]
     """For each album that lies inside another, that one's id."""
+    natures: Mapping[int, Nature]
+    """What the learner last took each album id to be."""
+    knows: bool
+    """The method has built-in knowledge. Without it, `people` and `documents` are all False."""
+    people: Mask
+    """It may show a person."""
+    documents: Mask
+    """It may be a screenshot or a document."""
 
     @cached_property
     def favourite(self) -> Mask:
@@ -89,6 +112,19 @@ class Sorting:
     def examples(self, album: int) -> Mask:
         return np.asarray(self.answers[:, self.column(album)] == Answer.YES)
 
+    def guessing(self, album: int) -> bool:
+        """Whether the album has examples or a built-in kind to go on."""
+        return album in self.natures and self.natures[album].scope is not Scope.EMPTY
+
+    def holds_documents(self, album: int) -> bool:
+        """Whether screenshots or documents are what the album is for."""
+        if album in self.natures and Head.DOCUMENTS in self.natures[album].heads:
+            return True
+        # Releasing a few screenshots into Cats does not make it an album of screenshots.
+        seen = self.documents[self.examples(album) & self.judged]
+        of_a_kind = album in self.natures and bool(self.natures[album].heads)
+        return bool(len(seen) and seen.mean() >= TUNING.agreeing and not of_a_kind)
+
     def sureness(self, rows: Rows, album: int | None = None) -> NDArray[np.float32]:
         """How surely each belongs in an album, or in any. Answers are surer than any guess."""
         sure = np.where(self.settled[rows], 2.0 * self.verdicts[rows], self.scores[rows])
@@ -96,23 +132,27 @@ class Sorting:
         return np.asarray(chosen, np.float32)
 
 
-def answers_of(table: PhotoTable, albums: Sequence[Album]) -> tuple[Matrix, Mask, Mask]:
-    """Every row's answers, which of them are settled, and whether it may never be shared."""
-    said = _spell_out(table, albums, table.marks_ids())
-    return said["answers"], said["settled"], said["never_share"]
+def answers_of(
+    table: PhotoTable, albums: Sequence[Album], inside: Mapping[int, int]
+) -> tuple[Matrix, Mask]:
+    """Every row's answers, and which of them are settled."""
+    said = _spell_out(table, albums, inside, table.marks_ids())
+    return said["answers"], said["settled"]
 
 
 def _spell_out(
-    table: PhotoTable, albums: Sequence[Album], marks_ids: MarksIds
+    table: PhotoTable, albums: Sequence[Album], inside: Mapping[int, int], marks_ids: MarksIds
 ) -> dict[str, NDArray[Any]]:
     """The fields of a `Sorting` that follow from the owner's marks alone."""
     every, ids = table.distinct_marks(), [album.id for album in albums]
     pairs = np.array([_read(marks, ids) for marks in every], np.int8)
     pairs = pairs.reshape(len(every), len(ids), 2)
+    answers, settled = pairs[..., 0], pairs[..., 1] > 0
+    nesting.pass_on_answers(answers, settled, nesting.pairs_of(albums, inside))
     favourite = [{True: 1, False: -1, None: 0}[marks.favourite] for marks in every]
     distinct = {
-        "answers": pairs[..., 0],
-        "settled": pairs[..., 1] > 0,
+        "answers": answers,
+        "settled": settled,
         "never_share": np.array([marks.never_share for marks in every]),
         "said_favourite": np.array(favourite, np.int8),
     }
@@ -132,38 +172,44 @@ def _read(marks: Marks, albums: list[int]) -> list[tuple[Answer, bool]]:
 
 def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None) -> Sorting:
     same, shown, marks_ids, ratings = table.snapshot()
-    said = _spell_out(table, albums, marks_ids)
-    answers = said["answers"]
-    scores, judged = np.zeros(answers.shape, np.float32), np.zeros(len(same), bool)
+    inside = nesting.nested(albums, learned.inside if learned else {})
+    said = _spell_out(table, albums, inside, marks_ids)
+    scores = np.zeros(said["answers"].shape, np.float32)
+    judged, people, documents = np.zeros((3, len(same)), bool)
     if learned:
         judged[learned.rows] = True
+        people[learned.rows] = learned.sees(Head.PEOPLE)
+        documents[learned.rows] = learned.sees(Head.DOCUMENTS)
         for column, album in enumerate(albums):
-            if album.id in learned.albums and (answers[:, column] == Answer.YES).any():
+            if album.id in learned.albums:
                 index = learned.albums.index(album.id)
                 scores[learned.rows, column] = learned.guesses.scores[:, index]
-    scores, judged = scores.take(same, 0), judged[same]
-    ids = {album.id for album in albums}
+    scores = scores.take(same, 0)
     return Sorting(
         albums=tuple(albums),
         same=same,
         shown=shown,
-        judged=judged,
+        judged=judged[same],
         marks_ids=marks_ids,
         starred=ratings >= MOST_STARS,
         scores=scores,
-        verdicts=_verdicts(albums, scores, answers, said["settled"]),
-        inside={each.id: each.inside for each in albums if each.inside and each.inside in ids},
+        verdicts=_verdicts(albums, inside, scores, said["answers"], said["settled"]),
+        inside=inside,
+        natures=dict(zip(learned.albums, learned.natures, strict=True)) if learned else {},
+        knows=bool(learned and learned.known.shape[1]),
+        people=people[same],
+        documents=documents[same],
         **said,
     )
 
 
 def with_new_answers(sorting: Sorting, table: PhotoTable) -> Sorting:
     """The same albums and guesses. Quick, since only the rows whose answers changed are redone."""
-    marks_ids = table.marks_ids()[: len(sorting.marks_ids)]
+    marks_ids, albums = table.marks_ids()[: len(sorting.marks_ids)], sorting.albums
     rows = np.flatnonzero(marks_ids != sorting.marks_ids)
-    patches = _spell_out(table, sorting.albums, marks_ids[rows])
+    patches = _spell_out(table, albums, sorting.inside, marks_ids[rows])
     patches["verdicts"] = _verdicts(
-        sorting.albums, sorting.scores[rows], patches["answers"], patches["settled"]
+        albums, sorting.inside, sorting.scores[rows], patches["answers"], patches["settled"]
     )
     arrays = {name: getattr(sorting, name).copy() for name in patches}
     for name, patch in patches.items():
@@ -172,10 +218,16 @@ def with_new_answers(sorting: Sorting, table: PhotoTable) -> Sorting:
 
 
 def _verdicts(
-    albums: Sequence[Album], scores: NDArray[np.float32], answers: Matrix, settled: Mask
+    albums: Sequence[Album],
+    inside: Mapping[int, int],
+    scores: NDArray[np.float32],
+    answers: Matrix,
+    settled: Mask,
 ) -> Matrix:
     """A photo or an album that was not learned from scores 0, which is out at any strictness."""
     verdicts = Guesses(scores).verdicts(np.array([album.strictness for album in albums]))
     # An album made after the owner chose a photo's albums may ask about it, but never takes it.
     verdicts[(answers == Answer.IMPLIED_NO) & (verdicts == Verdict.IN)] = Verdict.UNSURE
-    return np.where(settled, np.sign(answers), verdicts)
+    verdicts = np.where(settled, np.sign(answers), verdicts)
+    nesting.pass_on_verdicts(verdicts, answers, nesting.pairs_of(albums, inside))
+    return verdicts

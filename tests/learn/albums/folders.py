@@ -1,8 +1,13 @@
 """Drawn vectors with the structure of real ones: kinds, individuals of a kind, and clutter."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.answers import Answer, Verdict
+from photosorter.learn.albums.guess import guess
+from photosorter.learn.albums.natures import Wish, natures_of
+from photosorter.learn.albums.space import prepare
 
 WIDTH = 96
 
@@ -38,8 +43,22 @@ def clicked(names, *albums, clicks=5):
 
 
 def with_bursts(vectors, names, frames):
-    """Each photo `frames` times, the last an exact copy; and the shot that each row is of."""
+    """A space with each photo `frames` times, and the names of its rows."""
     noise = np.random.default_rng(1).normal(size=(frames, *vectors.shape)) * 0.1 / WIDTH**0.5
-    noise[[0, -1]] = 0
     shots = np.tile(np.arange(len(names)), frames)
-    return np.concatenate(vectors + noise), names[shots], shots
+    return replace(prepare(np.concatenate(vectors + noise)), shots=shots), names[shots]
+
+
+def guessed(space, answers, wishes=None, closer=None):
+    natures = natures_of(space, answers, wishes or [Wish()] * answers.shape[1])
+    return guess(space, answers, natures, closer)
+
+
+def sure(space, answers, wishes=None):
+    """(photos, albums): what an export would hold."""
+    verdicts = guessed(space, answers, wishes).verdicts()
+    return np.where(answers == Answer.NONE, verdicts == Verdict.IN, answers == Answer.YES)
+
+
+def f1(given, wanted):
+    return 2 * (given & wanted).sum() / (given.sum() + wanted.sum())

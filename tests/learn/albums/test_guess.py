@@ -1,158 +1,120 @@
+"""The default method, with its shipped parameters, on drawn pictures."""
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer, Verdict
-from photosorter.learn.albums.guess import cuts, guess
+from photosorter.learn.albums.guess import cuts
+from photosorter.learn.albums.natures import Wish, natures_of
 from photosorter.learn.albums.questions import questions
+from photosorter.learn.albums.reference import shipped_reference
 from photosorter.learn.albums.slips import slips
 from photosorter.learn.albums.space import prepare
-from tests.learn.albums.folders import clicked, direction, folder, with_bursts
+from photosorter.learn.albums.tuning import TUNING
+from tests.learn.albums.folders import clicked, guessed, sure
+
+PETS = [Wish(Head.CATS), Wish(Head.DOGS)]
+ALBUMS = {"cat": Wish(Head.CATS), "dog": Wish(), "flower": Wish(), "scene": Wish()}
 
 
-def sure(vectors, answers, **options):
-    verdicts = guess(prepare(vectors), answers, **options).verdicts()
-    return np.where(answers == Answer.NONE, verdicts == Verdict.IN, answers == Answer.YES)
+def space_of(vectors):
+    return prepare(vectors, shipped_reference())
 
 
-def f1(given, wanted):
-    return 2 * (given & wanted).sum() / (given.sum() + wanted.sum())
+def test_cats_and_dogs_fill_themselves(cartoons):
+    vectors, names = cartoons
+    found = sure(space_of(vectors), clicked(names, "cat", "dog", clicks=0), PETS)
+    assert np.array_equal(found, names[:, None] == ["cat", "dog"])
 
 
-def assert_sorted(vectors, names, answers, albums, least=0.85):
-    for column, album in zip(sure(vectors, answers).T, albums, strict=True):
-        assert f1(column, names == album) >= least, album
+def test_an_album_of_no_kind_waits_for_examples(cartoons):
+    vectors, names = cartoons
+    assert not guessed(space_of(vectors), clicked(names, "flower", clicks=0)).scores.any()
 
 
-@pytest.mark.parametrize(
-    ("counts", "albums", "clicks"),
-    [
-        ({"cat": 150, "dog": 80, "clutter": 400}, ("cat", "dog"), 5),
-        ({"cat": 600, "dog": 30, "clutter": 100}, ("cat", "dog"), 5),
-        ({"cat": 150, "dog": 150, "clutter": 200}, ("cat",), 5),
-        ({"cat": 6, "dog": 6}, ("cat", "dog"), 4),
-        ({"cat": 3000, "dog_rex": 20, "clutter": 5000}, ("cat", "dog_rex"), 5),
-        ({"dog": 200, "dog_rex": 20, "dog_max": 20, "clutter": 200}, ("dog_rex",), 5),
-    ],
-    ids=["mostly neither", "uneven", "one album", "twelve photos", "large", "our dog"],
-)
-def test_a_few_clicks_sort_the_folder(counts, albums, clicks):
-    vectors, names = folder(**counts)
-    assert_sorted(vectors, names, clicked(names, *albums, clicks=clicks), albums)
+def test_five_clicks_fill_an_album_of_the_owners_own(cartoons):
+    vectors, names = cartoons
+    found = sure(space_of(vectors), clicked(names, "flower", "scene"))
+    assert np.array_equal(found, names[:, None] == ["flower", "scene"])
 
 
-def test_twenty_albums():
-    albums = [f"kind{n}" for n in range(20)]
-    vectors, names = folder(clutter=100, **dict.fromkeys(albums, 25))
-    truth = names[:, None] == np.array(albums)
-    assert f1(sure(vectors, clicked(names, *albums)), truth) > 0.9
+@given(album=st.sampled_from(list(ALBUMS)), seed=st.integers(0, 999))
+def test_more_right_answers_never_let_strays_in(cartoons, album, seed):
+    vectors, names = cartoons
+    space, answers = space_of(vectors), np.zeros((len(names), 1), np.int8)
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(names == album))
+    for count in (1, 2, 5, 10, 25):
+        answers[order[:count]] = Answer.YES
+        assert not sure(space, answers, [ALBUMS[album]])[names != album].any()
 
 
-def test_one_click_an_album_finds_the_top_album():
-    vectors, names = folder(cat=200, dog=200)
-    scores = guess(prepare(vectors), clicked(names, "cat", "dog", clicks=1)).scores
-    assert np.mean(scores.argmax(axis=1) == (names == "dog")) > 0.98
+@given(album=st.sampled_from(list(ALBUMS)), count=st.integers(1, 30), seed=st.integers(0, 999))
+def test_an_unrelated_folder_stays_out(cartoons, album, count, seed):
+    vectors, names = cartoons
+    chance = np.random.default_rng(seed)
+    examples = chance.permutation(np.flatnonzero(names == album))[:count]
+    folder = np.flatnonzero(names == chance.choice([each for each in ALBUMS if each != album]))
+    rows = np.concatenate([examples, folder[: chance.integers(1, 31)]])
+    found = sure(
+        space_of(vectors[rows]), clicked(names[rows], album, clicks=count), [ALBUMS[album]]
+    )
+    assert not found[count:].any()
 
 
-def test_albums_overlap_although_each_click_named_only_one():
-    vectors, names = folder(cat=100, garden=100, both=60, clutter=200)
-    vectors[names == "both"] += 0.7 * (direction("cat") + direction("garden") - direction("both"))
-    assert sure(vectors, clicked(names, "cat", "garden"))[names == "both"].mean() > 0.9
+def test_an_answer_corrects_the_built_in_guess_of_photos_like_it(cartoons):
+    vectors, names = cartoons
+    space, answers = space_of(vectors), np.zeros((len(names), 1), np.int8)
+    answers[np.flatnonzero(names == "cat")[:5]] = Answer.NO  # "I mean real cats"
+    assert sure(space, answers, PETS[:1]).sum() < 5
 
 
-def test_the_particular_switch_keeps_an_album_from_growing_to_its_kind():
-    vectors, names = folder(dog=200, clutter=200)
-    answers = clicked(names, "dog")
-    assert sure(vectors, answers).sum() > 180
-    assert sure(vectors, answers, particular=np.array([True])).sum() < 50
+def test_only_doubtful_photos_get_a_closer_look_and_it_counts(cartoons):
+    vectors, names = cartoons
+    space, asked = space_of(vectors), []
+    space.known[:, Head.CATS] = np.resize([-9, -1, 9], len(names))
+
+    def closer(rows):
+        asked.extend(rows)
+        return np.full((len(rows), len(Head)), 9, np.float32)
+
+    verdicts = guessed(space, clicked(names, "cat", clicks=0), PETS[:1], closer).verdicts()
+    assert asked == list(range(1, len(names), 3))
+    assert verdicts[:3, 0].tolist() == [Verdict.OUT, Verdict.IN, Verdict.IN]
 
 
-def test_bursts_do_not_pass_for_albums():
-    vectors, names, _ = with_bursts(*folder(cat=100, dog=60, clutter=150), frames=6)
-    assert_sorted(vectors, names, clicked(names, "cat", "dog"), ("cat", "dog"))
-
-
-def test_a_burst_follows_the_answer_to_one_frame():
-    vectors, names, shots = with_bursts(*folder(cat=100, clutter=100), frames=4)
-    answers, refused = clicked(names, "cat"), np.flatnonzero(names == "cat")[20]
-    answers[refused] = Answer.NO
-    assert not sure(vectors, answers)[shots == refused].any()
-
-
-def test_one_mistaken_click_does_not_spoil_the_albums():
-    vectors, names = folder(cat=150, dog=150, clutter=200)
-    answers = clicked(names, "cat", "dog")
-    answers[np.flatnonzero(names == "dog")[9]] = Answer.YES, Answer.IMPLIED_NO
-    assert_sorted(vectors, names, answers, ("cat", "dog"))
-
-
-def test_examples_from_elsewhere_claim_nothing_in_a_folder_without_their_kind():
-    vectors, names = folder(cat=150, dog=5, clutter=300)
-    answers = clicked(names, "cat", "dog")
-    cats, dogs = sure(vectors, answers).T
-    assert f1(cats, names == "cat") > 0.9
-    assert dogs[names != "dog"].sum() <= 2
-
-
-@pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("clicks", [5, 20, 150])
-def test_features_that_see_nothing_are_not_sure(seed, clicks):
-    vectors, _ = folder(seed, clutter=600)
-    answers = clicked(np.resize(["cat", "dog"], 600), "cat", "dog", clicks=clicks)
-    verdicts = guess(prepare(vectors), answers).verdicts()[~answers.any(axis=1)]
-    assert np.mean(verdicts == Verdict.IN) < 0.03
-    assert np.mean(verdicts == Verdict.UNSURE) > 0.5
-
-
-def test_thousands_of_answers():
-    vectors, names = folder(cat=2000, dog=2000, clutter=500)
-    assert_sorted(vectors, names, clicked(names, "cat", "dog", clicks=1500), ("cat", "dog"), 0.97)
-
-
-def test_an_album_without_examples_is_empty():
-    vectors, names = folder(cat=30, clutter=30)
-    verdicts = guess(prepare(vectors), clicked(names, "cat", "dog")).verdicts()
-    assert (verdicts[:, 1] == Verdict.OUT).all()
-
-
-def test_strictness_moves_each_albums_cut():
-    vectors, names = folder(cat=100, dog=100, clutter=100)
-    guesses = guess(prepare(vectors), clicked(names, "cat", "dog"))
+def test_strictness_moves_each_albums_cut(cartoons):
+    vectors, names = cartoons
+    guesses = guessed(space_of(vectors), clicked(names, "cat", "dog", clicks=0), PETS)
     moved = guesses.verdicts(np.array([1.0, -1.0])).sum(axis=0) - guesses.verdicts().sum(axis=0)
     assert moved[0] < 0 < moved[1]
     assert all(0 < cuts(level)[0] < cuts(level)[1] < 1 for level in (-1, 0, 1))
 
 
+def test_the_learner_has_few_numbers_to_choose():
+    assert sum(np.size(each) for each in vars(TUNING).values()) < 30
+
+
+@pytest.mark.parametrize("knows", [True, False])
 @given(
     photos=st.integers(0, 14),
-    albums=st.integers(0, 3),
-    parts=st.sampled_from([1, 5]),
+    wishes=st.lists(st.builds(Wish, st.none() | st.sampled_from(Head), st.booleans()), max_size=3),
     levels=st.sampled_from([1, 2, 100]),
     answered=st.sampled_from([0.2, 0.6, 1.0]),
     seed=st.integers(0, 99),
 )
-def test_any_small_input_gives_the_same_valid_result(photos, albums, parts, levels, answered, seed):
+def test_any_small_input_gives_the_same_valid_result(knows, photos, wishes, levels, answered, seed):
     chance = np.random.default_rng(seed)
-    vectors = chance.integers(levels, size=(photos, parts, 4)).astype(np.int8)
-    answers = chance.choice(list(Answer), (photos, albums)).astype(np.int8)
+    vectors = chance.integers(levels, size=(photos, 6, 384 if knows else 4)).astype(np.int8)
+    answers = chance.choice(list(Answer), (photos, len(wishes))).astype(np.int8)
     answers[chance.random(photos) > answered] = Answer.NONE
-    space = prepare(vectors)
-    guesses, again = (
-        guess(each, answers, closer=lambda looks: {at: vectors[at.row] for at in looks})
-        for each in (space, prepare(vectors))
-    )
+    space, again = (prepare(vectors, shipped_reference() if knows else None) for _ in range(2))
+    guesses = guessed(space, answers, wishes)
     assert guesses.scores.dtype == np.float32
     assert guesses.verdicts().shape == answers.shape
     assert ((guesses.scores >= 0) & (guesses.scores <= 1)).all()
-    assert np.array_equal(guesses.scores, again.scores)
+    assert np.array_equal(guesses.scores, guessed(again, answers, wishes).scores)
     assert not answers[questions(space, answers, guesses, 3, ~answers.any(axis=1))].any()
-    assert all(answers[pair] for pair in slips(space, answers))
-
-
-def test_a_loose_album_does_not_take_in_all_that_is_not_a_pet():
-    wholes, names = folder(cat=150, dog=120, beach=40, clutter=100)
-    wholes[names == "beach"] -= 0.35 * direction("beach")
-    wholes[np.isin(names, ["cat", "dog"])] += 0.8 * direction("pet")
-    found = sure(np.repeat(wholes, 5, axis=1), clicked(names, "cat", "dog", "beach"))[:, 2]
-    assert found[names == "clutter"].mean() < 0.2
+    assert all(answers[pair] for pair in slips(space, answers, natures_of(space, answers, wishes)))

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from photosorter.learn.albums.neighbours import blended, stretch
+from photosorter.learn.albums.neighbours import blended, without_poses
 from photosorter.learn.vectors import unit
 
 
@@ -19,9 +19,9 @@ def contrast(points, kinds):
     return alike[same].mean() - alike[~same].mean()
 
 
-def test_stretching_and_blending_each_set_kinds_further_apart():
+def test_shrinking_poses_and_blending_each_set_kinds_further_apart():
     points, kinds = breeds()
-    stretched = unit(points @ stretch(points))
+    stretched = without_poses(points)
     assert contrast(stretched, kinds) > contrast(points, kinds) + 0.1
     assert contrast(blended(stretched), kinds) > contrast(stretched, kinds) + 0.1
 
@@ -29,6 +29,6 @@ def test_stretching_and_blending_each_set_kinds_further_apart():
 @given(count=st.integers(0, 30), levels=st.sampled_from([1, 2, 50]), seed=st.integers(0, 9))
 def test_few_equal_or_blank_points_stay_finite(count, levels, seed):
     points = unit(np.random.default_rng(seed).integers(levels, size=(count, 6)))
-    result = blended(unit(points @ stretch(points)))
+    result = blended(without_poses(points))
     assert (result.shape, result.dtype) == (points.shape, np.float32)
     assert np.isfinite(result).all()

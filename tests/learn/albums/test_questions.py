@@ -1,14 +1,13 @@
 import numpy as np
 
-from photosorter.learn.albums.guess import guess
 from photosorter.learn.albums.questions import questions
-from photosorter.learn.albums.space import prepare
-from tests.learn.albums.folders import clicked, direction, folder, with_bursts
+from photosorter.learn.albums.space import Space, prepare
+from tests.learn.albums.folders import clicked, direction, folder, guessed, with_bursts
 
 
 def ask(vectors, answers, count, allowed=True):
-    space = prepare(vectors)
-    return questions(space, answers, guess(space, answers), count, ~answers.any(axis=1) & allowed)
+    space = vectors if isinstance(vectors, Space) else prepare(vectors)
+    return questions(space, answers, guessed(space, answers), count, ~answers.any(axis=1) & allowed)
 
 
 def test_the_first_questions_find_a_rare_pet():
@@ -28,9 +27,9 @@ def test_doubtful_photos_of_every_album_come_first():
 
 
 def test_no_burst_is_asked_about_twice():
-    vectors, names, shots = with_bursts(*folder(cat=15, clutter=15), frames=5)
-    answers = clicked(names, "cat")
-    asked = shots[ask(vectors, answers, 100)]
+    space, names = with_bursts(*folder(cat=15, clutter=15), frames=5)
+    answers, shots = clicked(names, "cat"), space.shots
+    asked = shots[ask(space, answers, 100)]
     assert sorted(asked) == sorted(set(shots) - set(shots[answers.any(axis=1)]))
 
 

@@ -1,0 +1,1 @@
+"""Makes the trained parameters in resources/ from a folder of labelled photos."""
