@@ -2,7 +2,10 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
+from photosorter.learn.albums import built_in
+from photosorter.learn.albums.tuning import TUNING
 from photosorter.library.analysis import learning
 from photosorter.library.core import Library
 from photosorter.library.runtime.progress import quietly
@@ -26,7 +29,10 @@ def teach(library, folder):
         library.editor.add_album(kind, [library.row(folder / f"{kind}-0{n}.jpg") for n in (0, 1)])
 
 
-def test_closer_looks_in_rounds_end_in_the_same_guesses_as_all_at_once(folder, network_ready):
+def test_closer_looks_in_rounds_end_in_the_same_guesses_as_all_at_once(
+    folder, network_ready, monkeypatch
+):
+    monkeypatch.setattr(built_in, "TUNING", replace(TUNING, doubt=(-20, 20)))  # drawings leave none
     with Library(folder) as library:
         teach(library, folder)
         scheduler = library.scheduler(looks_a_round=3)

@@ -17,7 +17,7 @@ def odds_from_clicks(space: Space, answers: NDArray[np.int8]) -> Floats:
     heights = _heights(space, rows, answers[rows])
     high, low, noise = _levels(heights, yes, no)
     # Two standard errors of the gap between the sides may be luck.
-    gap = high - low if len(no) else max(high, 1e-3)
+    gap = high - low if len(no) else max(high - float(heights.mean()), 1e-3)
     trust = max(1 - 2 * noise * np.sqrt(1 / len(yes) + 1 / (len(no) or np.inf)) / gap, 0.01)
     if trust < 1 / 3:
         return short_of_sure(trust * (heights - (high + low) / 2) / noise)
@@ -33,13 +33,15 @@ def odds_from_clicks(space: Space, answers: NDArray[np.int8]) -> Floats:
         joined = np.concatenate([rows, others[said != 0]])
         heights = _heights(space, joined, np.concatenate([answers[rows], said[said != 0]]))
         high, low, noise = _levels(heights, yes, no)
-    return np.asarray(trust * (high - low) * (heights - (high + low) / 2) / noise**2, np.float32)
+    odds = trust * (high - low) * (heights - (high + low) / 2) / noise**2
+    # Where few photos are in the album, more of those near its edge are strays.
+    return np.asarray(odds + np.log(np.mean(odds > 0) + 1 / len(odds)), np.float32)
 
 
 def _heights(space: Space, rows: Rows, said: NDArray[np.int8]) -> Floats:
     """About 1 in the album. The photos that it was fitted to are scored without themselves."""
     points, scale = space.points[rows], np.float32(len(rows) ** -0.5)
-    # Without refusals the line has no offset, so the folder's average photo stands in for them.
+    # Without refusals an offset would fit every answer, and leave no line.
     offset = np.float32((said < 0).any())
     alike = scale * points @ points.T + offset
     weights, left_out = fit(alike, np.sign(said).astype(np.float32), Answer.YES * np.sign(said))

@@ -1,6 +1,6 @@
 """What can be worked out about a set of photos before any answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -47,7 +47,7 @@ def prepare(vectors: Sliceable, reference: Reference | None = None) -> Space:
     With a reference, a photo's place does not depend on the others. Each is a burst of its own.
     """
     count, sample = len(vectors), vectors[:CHUNK]
-    wholes = reference.wholes if reference else Projection.fit(unit(sample[:, 0]), WIDTH)
+    wholes = reference.wholes if reference else _own_projection(unit(sample[:, 0]))
     points = np.empty((count, wholes.axes.shape[1]), np.float32)
     parts = max(sample.shape[1] - 2, 0) if reference else 0
     regions = np.empty((count, parts, REGION_WIDTH), np.float32)
@@ -60,3 +60,12 @@ def prepare(vectors: Sliceable, reference: Reference | None = None) -> Space:
             flat = reference.regions(unit(some[:, 1:-1]).reshape(-1, some.shape[2]))
             regions[rows], known[rows] = flat.reshape(len(some), parts, -1), odds_in(some)
     return Space(points, regions, known, np.arange(count), reference)
+
+
+def _own_projection(sample: Floats) -> Projection:
+    """Centred on what all the photos share. Their mean would be a cat, in a folder of cats."""
+    fitted = Projection.fit(sample, WIDTH)
+    if not len(sample):
+        return fitted
+    low, middle = np.quantile(sample @ fitted.centre, [0.05, 0.5])
+    return replace(fitted, centre=fitted.centre * np.float32(max(low, 0) / max(middle, 1e-6)))

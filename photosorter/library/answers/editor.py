@@ -173,6 +173,8 @@ class Editor(History):
         old = next((each for each in albums if each.id == album), None)
         if old is None or (new := change(old)) == old:
             return
+        if new.name != old.name and not (new.kind or new.kind_by_name or new.particular):
+            new = replace(new, kind=old.kind_by_name)  # a new name must not empty it
         inner = [each for each in albums if each.inside == album and new.deleted]
         after = [new, *(replace(each, inside=old.inside) for each in inner)]
         self._catalogue.save_albums(after)

@@ -60,3 +60,9 @@ def test_the_learners_placing_never_closes_a_circle(order, learned):
         for _ in order:
             album = inside.get(album)
         assert album is None
+
+
+def test_cats_still_fills_itself_under_a_new_name(home):
+    library, _ = home
+    library.editor.change_album(1, lambda album: replace(album, name="Katzen"))
+    assert library.learn().members(1).sum() == 3
