@@ -12,7 +12,7 @@ from photosorter.features.method import Encoder, Fitting, Floats, Method, Vector
 from photosorter.photos.pixels import Pixels
 
 if TYPE_CHECKING:
-    from cv2 import KeyPoint
+    from photosorter.opencv import cv2
 
 # In pixels: the square that the photo is squashed to, the step between points, and one of SIFT's
 # 4 x 4 cells. Time grows with the points and the cells' area; accuracy only slowly.
@@ -41,7 +41,7 @@ _RIGHTWARDS = np.tile(np.array([1, 1, 0, -1, -1, -1, 0, 1], np.float32), 16)
 class _Grid:
     side: int
     cell: int
-    points: "list[KeyPoint]"
+    points: "list[cv2.KeyPoint]"
     where: tuple[Vector, Vector]
     """The points' rows and columns."""
     places: Floats

@@ -89,10 +89,10 @@ class Commands(QObject):
             reveal(self._session.table.paths[row])
 
     def undo(self) -> None:
-        self._take_step(Editor.undo, self.tr("Undone: {step}"))
+        self._take_step(Editor.undo, self.tr("Undone: {step}"), self.tr("Nothing to undo."))
 
     def redo(self) -> None:
-        self._take_step(Editor.redo, self.tr("Redone: {step}"))
+        self._take_step(Editor.redo, self.tr("Redone: {step}"), self.tr("Nothing to redo."))
 
     def leave_out(self, folder: str, out: bool) -> None:
         self._take_step(lambda editor: editor.leave_out(folder, out))
@@ -153,7 +153,9 @@ class Commands(QObject):
             self.said.emit(self.tr("Select some photos first."))
         return bool(rows)
 
-    def _take_step(self, change: Callable[[Editor], Message | None], text: str = "") -> None:
+    def _take_step(
+        self, change: Callable[[Editor], Message | None], text: str = "", otherwise: str = ""
+    ) -> None:
         """Say what the step was, and scan again if it left a folder out or brought one back."""
         left_out = self._session.library.catalogue.left_out
 
@@ -162,8 +164,8 @@ class Commands(QObject):
             return change(editor), left_out() != before
 
         def finish(step: Message | None, folders_changed: bool) -> None:
-            if step:
-                self.said.emit(text.format(step=translated(step)))
+            if text:
+                self.said.emit(text.format(step=translated(step)) if step else otherwise)
             self._page().reshape()
             if folders_changed:
                 self._session.scanning.start()

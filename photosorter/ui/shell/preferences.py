@@ -8,9 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
-    QFormLayout,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -20,7 +19,16 @@ from photosorter.library.runtime import configuration
 from photosorter.library.runtime.pool import MOST_WORKERS
 from photosorter.ui.session.session import Session
 from photosorter.ui.translation import readable, translated
-from photosorter.ui.widgets.controls import button, column, combo, data_size, label, row
+from photosorter.ui.widgets.controls import (
+    button,
+    column,
+    combo,
+    data_size,
+    fields,
+    label,
+    panel,
+    row,
+)
 
 
 class PreferencesDialog(QDialog):
@@ -54,23 +62,25 @@ class PreferencesDialog(QDialog):
         self._where = label(readable(str(configuration.catalogue_file())), wrap=True)
         change = button(self.tr("Change…"), self._browse)
         change.setEnabled(not os.environ.get("PHOTOSORTER_CATALOG"))
-        form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
-        form.addRow(self.tr("Appearance"), self.appearance)
-        form.addRow(self.tr("Recognition"), self.method)
-        form.addRow(self.tr("Photos at a time"), self.workers)
-        form.addRow(self.tr("Cache"), row(self.cache_size, None, self.clear))
-        about = self.tr("Thumbnails and analysis. Clearing it loses no answers.")
-        form.addRow("", label(about, "faint"))
-        form.addRow(self.tr("Catalogue"), row(self._where, None, change))
-        form.addRow(
-            "", label(self.tr("Your albums and answers. Keep it in your backups."), "faint")
+        self.workers.setAccessibleName(self.tr("Photos at a time"))
+        cache, catalogue = (
+            panel("", row(self.cache_size, None, self.clear)),
+            panel("", row(self._where, change)),
         )
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        self._where.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        cache.setAccessibleName(self.tr("Cache"))
+        catalogue.setAccessibleName(self.tr("Catalogue"))
+        form = fields(
+            *(self.appearance, self.method, self.workers, cache),
+            label(self.tr("Thumbnails and analysis. Clearing it loses no answers."), "faint"),
+            catalogue,
+            label(self.tr("Your albums and answers. Keep it in your backups."), "faint"),
         )
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.setLayout(column(form, 8, buttons, margin=20))
+        save = button(self.tr("OK"), self.accept, "primary")
+        buttons = row(None, button(self.tr("Cancel"), self.reject), save)
+        heading = label(self.windowTitle(), "heading")
+        self.setLayout(column(heading, form, buttons, margin=20, gap=16))
+        save.setDefault(True)
 
     def choose_catalogue(self, folder: Path) -> None:
         """A catalogue that is there already is used; otherwise ours is copied there."""

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QGridLayout,
-    QInputDialog,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QMessageBox,
     QPushButton,
@@ -244,10 +244,12 @@ def ask(
 
 
 def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], object]) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(title)
-    dialog.setLabelText(QCoreApplication.translate("Message", "Album name:"))
-    dialog.setTextValue(name)
-    dialog.textValueSelected.connect(lambda text: text.strip() and chosen(text))
-    dialog.open()
+    field = QLineEdit(name)
+    field.setAccessibleName(QCoreApplication.translate("Message", "Name"))
+    field.setMinimumWidth(300)
+    field.selectAll()
+    verb = QCoreApplication.translate("Message", "Save")
+    save = ask(parent, title, fields(field), verb, lambda: chosen(field.text()))
+    field.textChanged.connect(lambda text: save.setEnabled(bool(text.strip())))
+    save.setEnabled(bool(name.strip()))
+    field.setFocus()

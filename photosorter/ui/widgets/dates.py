@@ -2,9 +2,10 @@
 
 import calendar
 import re
-from datetime import date
+from datetime import date, time
 
-from PySide6.QtCore import QCoreApplication, QDate, QLocale, QTime
+from PySide6.QtCore import QCoreApplication, QDate, QLocale, Qt, QTime
+from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QDateEdit
 
 from photosorter.library.model.local_clock import as_datetime
@@ -17,9 +18,12 @@ def month(year: int, number: int) -> str:
 
 
 def day(when: date) -> str:
+    return QLocale().toString(QDate(when.year, when.month, when.day), _day_form())
+
+
+def _day_form() -> str:
     """The locale's long form, less its day of the week, and with the month's short name."""
-    form = re.sub(r"\W*dddd\W*", " ", QLocale().dateFormat()).strip().replace("MMMM", "MMM")
-    return QLocale().toString(QDate(when.year, when.month, when.day), form)
+    return re.sub(r"\W*dddd\W*", " ", QLocale().dateFormat()).strip().replace("MMMM", "MMM")
 
 
 def span(since: date, until: date) -> str:
@@ -40,19 +44,18 @@ def taken(table: PhotoTable, row: int) -> str:
     if table.approximate([row])[0]:
         text = QCoreApplication.translate("Dates", "About {day} (the file's date)")
         return text.format(day=day(when))
-    if not (when.hour or when.minute or when.second):  # a name often gives only the day
+    if when.time() in (time(0), time(12)):  # a name or a tag gave only the day
         return day(when)
     form = re.sub(r"[:.]ss", "", QLocale().timeFormat(QLocale.FormatType.ShortFormat))
     return f"{day(when)}, {QLocale().toString(QTime(when.hour, when.minute), form)}"
 
 
 def date_field(name: str, value: date) -> QDateEdit:
-    """With all four digits of the year: Qt would read "24" as 1924."""
     made = QDateEdit(QDate(value.year, value.month, value.day))
     made.setCalendarPopup(True)
-    made.setDisplayFormat(
-        re.sub("y+", "yyyy", QLocale().dateFormat(QLocale.FormatType.ShortFormat))
-    )
+    made.setDisplayFormat(_day_form())
+    for weekday in Qt.DayOfWeek:  # Qt's red for weekends cannot be read on a dark ground
+        made.calendarWidget().setWeekdayTextFormat(weekday, QTextCharFormat())
     made.setAccessibleName(name)
     return made
 
