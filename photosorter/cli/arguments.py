@@ -86,13 +86,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         "--within", type=_between(float, 0, 2), metavar="DISTANCE", help="0 is the same, 2 opposite"
     )
     similar.add_argument("--reduce", metavar="CODE", help="none, pca, ica, nmf or autoencoder")
+    search = command("searching", "search", "find photos by typing, in English", method)
+    _add_search(search)
     bring = command("exchanging", "import", "turn folders and keywords into answers, or list them")
     many: dict[str, Any] = {"action": "append", "default": []}
     bring.add_argument("--folder", dest="subfolder", **many, help="an album of this folder")
     bring.add_argument("--keyword", metavar="K", **many, help="an album of this keyword")
     tag = command("exchanging", "tag", "write albums and favourites to XMP sidecars", method)
     tag.add_argument("--dry-run", action="store_true", help="only say what would happen")
-    for each in (scan, sort, ask, export, similar, bring, tag):
+    for each in (scan, sort, ask, export, similar, search, bring, tag):
         each.add_argument("folder", metavar="FOLDER")
     _add_export(export)
     _add_evaluate(command("evaluating", "evaluate", "measure accuracy on sorted photos", method))
@@ -132,6 +134,26 @@ def _add_album(album: argparse.ArgumentParser) -> None:
     add("--particular", action=argparse.BooleanOptionalAction, help="it holds one particular pet")
     add("--kind", choices=[kind or "auto" for kind in KINDS], help="what it holds unasked")
     add("--delete", action="store_true", help="delete the album, and no photo")
+
+
+def _add_search(search: argparse.ArgumentParser) -> None:
+    add = search.add_argument
+    add("text", metavar="TEXT", help="what a photo shows, or words of its names")
+    add("-n", type=_between(int, 1, 1_000_000), help="at most this many (all that match)")
+    add("--album", action="append", default=[], metavar="A", help="only in these albums")
+    add("--since", type=_day, metavar="DATE", help="taken on this day or later")
+    add("--until", type=_day, metavar="DATE", help="taken on this day or earlier")
+    add("--favourites", action="store_true", help="only favourites")
+    how = search.add_mutually_exclusive_group().add_argument
+    how("--quick", action="store_true", help="look only at the likeliest photos")
+    how("--names-only", action="store_true", help="only names of files, folders and albums")
+    _add_search_model(search)
+
+
+def _add_search_model(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--download", action="store_true", help="get the 813 MB search model without asking")
+    source("--search-weights", metavar="FOLDER", help="take the search model from here")
 
 
 def _add_export(export: argparse.ArgumentParser) -> None:

@@ -24,6 +24,9 @@ from photosorter.library.runtime.progress import Progress, quietly
 from photosorter.library.runtime.recovery import open_catalogue
 from photosorter.library.scan.scanner import Scanner
 from photosorter.library.scheduler import Job, Scheduler
+from photosorter.library.search.finder import Finder
+from photosorter.library.search.index import WordIndex
+from photosorter.library.search.words import Words
 from photosorter.photos.finding.walk import Skipped
 from photosorter.store.cache import Cache
 
@@ -51,7 +54,9 @@ class Library:
             table, self.catalogue, self.cache, self.analyser, self.guard, self.pool, self.editor
         )
         self.twins = Twins(table, self.catalogue, self.cache, self.pictures)
+        words = Words(WordIndex(table, self.cache, self.pictures, self.pool), self.cache)
         self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
+        self.finder = Finder(table, self.learner, words)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
         self.subjects = Subjects(table, self.analyser, self.pictures, self.editor.strokes)
         self.set_folders(folders)
@@ -67,6 +72,7 @@ class Library:
         self.pool.close(wait=wait)
         self.guard.stand_down()
         self.analyser.unload()
+        self.finder.words.unload()
         try:
             self.editor.keep_examples()
         finally:
@@ -100,7 +106,8 @@ class Library:
         return self.sorting()
 
     def scheduler(self, looks_a_round: int | None = None) -> Scheduler:
-        return Scheduler(self.scan, self.learner, self.catalogue, self.cache, looks_a_round)
+        parts = self.learner, self.finder, self.catalogue, self.cache
+        return Scheduler(self.scan, *parts, looks_a_round)
 
     def sorting(self) -> Sorting:
         """The answers as they are now, over the last guesses."""

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from photosorter.library.analysis.learning import Learner
 from photosorter.library.runtime.progress import Progress
+from photosorter.library.search import model
+from photosorter.library.search.finder import Finder
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 
@@ -15,6 +17,8 @@ class Job(Enum):
     SCAN = auto()
     LEARN = auto()
     LOOK_CLOSER = auto()
+    INDEX = auto()
+    """For search. It runs only while nothing else does."""
 
 
 class Scheduler:
@@ -28,19 +32,26 @@ class Scheduler:
         self,
         scan: Callable[[Progress], object],
         learner: Learner,
+        finder: Finder,
         catalogue: Catalogue,
         cache: Cache,
         looks_a_round: int | None = None,
     ) -> None:
         """With `looks_a_round`, guesses improve as closer looks come in, not only at the end."""
         self._scan, self._learner, self._catalogue, self._cache = scan, learner, catalogue, cache
-        self._looks_a_round = looks_a_round
+        self._finder, self._looks_a_round = finder, looks_a_round
         self.wanted: set[Job] = set()
         self.running: set[Job] = set()
         self.analysing = False
         """A scan is keeping the workers busy: learning hurries, and closer looks wait."""
         self.scans_stopped = False
         """The owner stopped the scan, so none starts until they say."""
+        self.keeps_index = False
+        """Photos are indexed for search, even though no album needs that."""
+        self.index_held = False
+        """The owner paused the index, or a search is choosing which photos come first."""
+        self.indexed = 0
+        """How many photos the last round of the index took in."""
         self._generation = cache.generation
         self._refilling = False
 
@@ -59,6 +70,8 @@ class Scheduler:
         job = next((each for each in Job if self._due(each)), None)
         if job is Job.LEARN:  # it may ask for other looks
             self.abandon(Job.LOOK_CLOSER)
+        if job not in (None, Job.INDEX):  # it is wanted again after learning
+            self.abandon(Job.INDEX)
         if job:
             self.wanted.remove(job)
             self.running.add(job)
@@ -72,12 +85,19 @@ class Scheduler:
                 self._learner.learn(self._catalogue.albums(), hurry=self.analysing)
             case Job.LOOK_CLOSER:
                 self._learner.looks.take(self._learner.wanted[: self._looks_a_round], progress)
+            case Job.INDEX:
+                most, needed = self._looks_a_round, self.keeps_index and model.at_hand()
+                self.indexed = self._finder.index(progress, most) if needed else 0
 
     def finish(self, job: Job) -> None:
         """Its work is done, so want what follows from it."""
         self.running.discard(job)
         if job is Job.SCAN:
             self._generation = self._cache.generation
+        if job is Job.INDEX:
+            if self.indexed:
+                self.want(Job.INDEX)
+            return
         if job is not Job.LEARN:
             self.want(Job.LEARN)
             return
@@ -88,6 +108,8 @@ class Scheduler:
         self._refilling = lost
         if self._learner.wanted:
             self.want(Job.LOOK_CLOSER)
+        if self.keeps_index:
+            self.want(Job.INDEX)
 
     def abandon(self, job: Job) -> None:
         """It failed, or is no longer needed. Nothing follows from it."""
@@ -103,4 +125,5 @@ class Scheduler:
 
     def _due(self, job: Job) -> bool:
         held = job is Job.LOOK_CLOSER and (self.analysing or Job.LEARN in self.running)
+        held |= job is Job.INDEX and (bool(self.running) or self.index_held or self.scans_stopped)
         return job in self.wanted and job not in self.running and not held

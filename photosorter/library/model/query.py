@@ -1,14 +1,29 @@
 """Which photos. The grid, the counts and the exports all ask with a `Query`."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from photosorter.library.model.local_clock import DAY, start_of
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask, PhotoTable, Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Some typed words, and what a search has found for them so far."""
+
+    text: str
+    scores: NDArray[np.float32] = field(default_factory=lambda: np.zeros(0, np.float32))
+    """For each row: up to 1 for what it shows, which matches above 0.5, and 1 more for its name."""
+
+    def matches(self, rows: int) -> Mask:
+        """For this many rows. Those that came after the search do not match."""
+        found = self.scores[:rows] > 0.5
+        return np.pad(found, (0, rows - len(found)))
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,7 @@ class Query:
     folder: str | None = None
     """Has a file in this folder, or below it."""
     favourites: bool = False
+    words: Found | None = None
 
 
 EVERYTHING = Query()
@@ -46,6 +62,8 @@ def matching(table: PhotoTable, sorting: Sorting, query: Query) -> Mask:
         found &= _photos_of(sorting, np.flatnonzero(table.under(os.path.abspath(query.folder))))
     if query.favourites:
         found &= sorting.favourite
+    if query.words:
+        found &= query.words.matches(len(found))
     if query.since or query.until:
         dates = table.dates(np.arange(len(found)))
         found &= dates >= start_of(query.since or date.min)

@@ -83,6 +83,8 @@ def arrange(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Ro
 
 def _ordered(table: PhotoTable, sorting: Sorting, view: View, order: Order) -> Rows:
     rows = np.flatnonzero(members(table, sorting, view))
+    if view.query.words:
+        return rows[np.argsort(-view.query.words.scores[rows], kind="stable")]
     if order is Order.NAME:
         return _by_name(table, rows)
     if order is Order.LEAST_SURE and view.album is not None:

@@ -15,6 +15,7 @@ from photosorter.ui.pages.answer_grid import AnswerGrid
 from photosorter.ui.pages.filter_bar import FilterBar
 from photosorter.ui.pages.hint import Hint
 from photosorter.ui.pages.page import Page
+from photosorter.ui.pages.search_box import SearchBox
 from photosorter.ui.pages.timeline import Timeline, timeline
 from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
@@ -59,6 +60,7 @@ class Browser(Page):
         self.scrubber = Scrubber(self.grid)
         self.grid.setVerticalScrollBar(self.scrubber)
         self.hint, self.filters = Hint(session), FilterBar(contents)
+        self.search = SearchBox(session, self.filters, lambda: self.view)
         self._title, self._count = squeezable(label(role="title")), squeezable(label(role="faint"))
         self._confirm = button(self.tr("Confirm"), self.confirmed.emit)
         self._refresh = button(self.tr("Refresh"), self.arrange, "quiet")
@@ -77,7 +79,7 @@ class Browser(Page):
         self.zoom.setFixedWidth(80)
         self.zoom.setSingleStep(30)
         header = row(
-            *(self._title, 2, self._count, None, self._confirm, self._refresh),
+            *(self._title, 2, self._count, None, self._confirm, self._refresh, self.search),
             button(self.tr("Why?"), self.why_toggled.emit, "quiet"),
             button(self.tr("Export…"), self.exported.emit, "primary"),
         )
@@ -86,6 +88,9 @@ class Browser(Page):
         top = column(header, tools, self.hint, margin=(3, 0, 16, 0))
         panel("page", column(top, self.grid, margin=(15, 12, 0, 0), gap=4), self)
         self.filters.changed.connect(self._show_again)
+        self.search.refined.connect(self._refine)
+        self.search.left.connect(self.grid.setFocus)
+        session.searching.reported.connect(self._describe)
         self.setFocusProxy(self.grid)
         self.order.currentIndexChanged.connect(self._reorder)
         self.zoom.valueChanged.connect(self._resize)
@@ -131,6 +136,7 @@ class Browser(Page):
         self.album = self.grid.album = view.album
         self._rows = self.grid.belongs = None
         self.grid.show_rows(np.zeros(0, np.intp))
+        self.search.search()
         self.arrange()
 
     def show_similar(self, photo: int | str) -> None:
@@ -156,6 +162,7 @@ class Browser(Page):
         # A burst must not hide the doubtful shot that the owner came to check, or a favourite.
         stack = self.stacking and order is not Order.LEAST_SURE and not view.rows
         stack &= view.kind is not Kind.NEVER_SHARE and not view.query.favourites
+        stack &= not view.query.words  # the shot that was asked for by name must be in sight
         work = partial(timeline, session.library, session.sorting, view, order, stack=stack)
         self._lane.latest(work, self._arranged)
         self._describe()
@@ -170,6 +177,13 @@ class Browser(Page):
         if current is not None:
             self.grid.go_to(current)
         self._follow()
+
+    def _refine(self) -> None:
+        self.view = replace(self.view, query=self.filters.query)
+        if self._rows is None or not len(self._rows) or self._is_free():
+            self.arrange()
+        else:
+            self._follow()
 
     def _check_dates(self) -> None:
         self._redated = self._timeline is not None and self._timeline.outdated(self.session.table)
@@ -197,7 +211,8 @@ class Browser(Page):
         rows = self._rows
         new = belongs.copy()
         new[rows] = False
-        whole = self.view.kind is Kind.ALL and not self.view.query.favourites
+        query = self.view.query
+        whole = self.view.kind is Kind.ALL and not (query.favourites or query.words)
         follows_files = whole or not len(rows)
         gone = not (session.sorting.shown | belongs)[rows].all()
         files_changed = gone or (new.any() and follows_files)
@@ -225,14 +240,14 @@ class Browser(Page):
     def _append(self, rows: Rows, added: Rows) -> None:
         grid, title = self.grid, None
         if self._timeline and len(rows) == len(self._timeline.rows):
-            title = self.tr("Just added")
+            title = self.tr("More matches") if self.view.query.words else self.tr("Just added")
         elif len(grid.rows) - 1 in grid.in_sight():
             title = ""  # joining the last line would resize it
         self._rows = np.concatenate([rows, added])
         grid.insert_rows(len(grid.rows), added, title)
 
     def _describe(self) -> None:
-        session, kind = self.session, self.view.kind
+        session, kind, words = self.session, self.view.kind, self.view.query.words
         album = session.album(self.album)
         folder = readable(os.path.basename(self.view.query.folder or ""))
         title, nothing = {
@@ -256,10 +271,13 @@ class Browser(Page):
         }[kind]
         if self.view.query == Query(favourites=True) and kind is Kind.ALL:
             nothing = self.tr("No favourites yet. Point at a photo and click its heart.")
+        elif words:
+            nothing = self.tr("No photo here matches “{words}”.").format(words=words.text)
         elif self.view.query != EVERYTHING:
             nothing = self.tr("No photo here matches the filters.")
         selected = len(self.grid.selected())
-        if self._lane.pending or not session.scanning.walked:
+        searching = words and (session.searching.exploring or not len(words.scores))
+        if self._lane.pending or searching or not session.scanning.walked:
             nothing = self.tr("Looking for photos…")
         elif kind is Kind.ALL and session.scanning.problem:
             nothing = session.scanning.problem
@@ -267,7 +285,7 @@ class Browser(Page):
         chosen = self.tr("{count} selected").format(count=number(selected))
         self._count.setText(chosen if selected else self._counted())
         self._confirm.setVisible(bool(album and selected))
-        self.order.setEnabled(kind is not Kind.SIMILAR)
+        self.order.setEnabled(kind is not Kind.SIMILAR and not words)
         self.hint.show_for(self.view)
         if nothing != self.grid.placeholder:
             self.grid.placeholder = nothing

@@ -3,14 +3,16 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLabel, QMenu, QScrollArea, QWidget
 
 from photosorter.library.model.table import Rows
 from photosorter.library.model.views import Kind, View
+from photosorter.message import Message
 from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import Thumbnails
+from photosorter.ui.translation import translated
 from photosorter.ui.widgets.controls import (
     button,
     column,
@@ -32,8 +34,8 @@ PHOTOS_EACH, AT_FIRST, MOST = 25, 12, 60
 class Groups(Page):
     opened = Signal(object)
     """The `View` of a group, or of the album that it joined."""
-    album_wanted = Signal(object)
-    """The rows that a new album should start with."""
+    album_wanted = Signal(object, str)
+    """The rows that a new album should start with, and a name for it."""
 
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__(session)
@@ -43,17 +45,27 @@ class Groups(Page):
         self._count = 0
         self._shown_for: object = None
         self._more = button(self.tr("More groups"), lambda: self._find(2 * self._count))
+        self._naming = session.bridge.lane("group names", awaited=False)
+        self._titles: list[tuple[Rows, QLabel]] = []
+        self._offer = button(self.tr("Name the groups…"), session.searching.want_model, "quiet")
         scroll = QScrollArea(widgetResizable=True)
         scroll.setAccessibleName(self.tr("Groups"))
         scroll.setWidget(panel("sheet", column(self._cards, None, margin=(0, 0, 8, 14))))
-        header = row(label(self.tr("Groups"), "title"), 6, self.status, None, self._more, 8)
+        title = label(self.tr("Groups"), "title")
+        header = row(title, 6, self.status, None, self._offer, self._more, 8)
         panel("page", column(header, scroll, margin=(18, 16, 4, 0), gap=12), self)
         session.learned.connect(self._find_if_grown)
+        session.searching.model_arrived.connect(self._find_names)
 
     def showEvent(self, event: QShowEvent) -> None:
         """Back from a group, the list is as it was left, unless something has changed."""
         if not event.spontaneous() and self._shown_for != self._basis():
             self._find()
+        else:
+            self._find_names()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._naming.cancel()
 
     def _basis(self) -> object:
         sorting = self.session.sorting
@@ -83,9 +95,33 @@ class Groups(Page):
             else self.tr("Groups appear once some photos have been analysed.")
         )
         empty(self._cards)
+        self._titles = []
         for rows in (each[each < known] for each in groups):
             if len(rows):
                 self._cards.addWidget(self._card(rows))
+        self._find_names()
+
+    def _find_names(self) -> None:
+        """One group after another, from the top."""
+        searching, finder = self.session.searching, self.session.library.finder
+        self._offer.setVisible(not searching.in_use)
+        groups = [rows for rows, _ in self._titles]
+        progress, post = self._naming.progress(), self._naming.poster(self._show_name)
+
+        def work() -> None:
+            for place, rows in enumerate(groups):
+                post((place, finder.name_of(rows, progress)))
+
+        self._naming.cancel()
+        if searching.in_use and self.isVisible():
+            self._naming.latest(work)
+            searching.used()
+
+    def _show_name(self, named: tuple[int, Message | None]) -> None:
+        title = self._titles[named[0]][1]
+        title.setText(translated(named[1] or ""))
+        title.setVisible(bool(named[1]))
+        self.session.searching.used()
 
     def _card(self, rows: Rows) -> QWidget:
         session, typical = self.session, rows[:TYPICAL]
@@ -109,8 +145,14 @@ class Groups(Page):
             more.setMenu(menu := QMenu(more))
             for album in others:
                 menu.addAction(literal(album.name), partial(name, album.name))
-        ask = partial(self.album_wanted.emit, typical.tolist())
-        header = row(4, label(photos(len(rows)), "heading"), mostly, see_all, None, *buttons)
+        title = label(role="heading")
+        title.hide()
+        self._titles.append((rows, title))
+
+        def ask() -> None:
+            self.album_wanted.emit(typical.tolist(), title.text())
+
+        header = row(4, title, label(photos(len(rows))), mostly, see_all, None, *buttons)
         header.addWidget(button(self.tr("New album…"), ask, glyph="plus"))
         return panel("card", column(header, strip, margin=10, gap=6))
 

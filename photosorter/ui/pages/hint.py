@@ -12,19 +12,44 @@ ENOUGH = 5
 
 class Hint(QWidget):
     review = Signal()
+    album_wanted = Signal(str)
+    """With the words that describe it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.text = squeezable(label())
         self._button = button(self.tr("Review"), self.review.emit)
-        panel("hint", row(self.text, None, self._button, margin=(12, 3, 3, 3)), self)
+        self._words = ""
+        self._make = button(self.tr("Make this an album"), self._want_album)
+        self._get = button(self.tr("Get the search model…"), session.searching.want_model)
+        buttons = self._button, self._make, self._get
+        panel("hint", row(self.text, None, *buttons, margin=(12, 3, 3, 3)), self)
         self.setFixedHeight(36)  # so that the photos below never shift
 
     def show_for(self, view: View) -> None:
-        text, to_review = self._next_step(view)
+        searching = self._session.searching
+        self._words = view.query.words.text if view.query.words else ""
+        about_search = self._about_search()
+        text, to_review = (about_search, False) if about_search else self._next_step(view)
         self.text.setText(text)
         self._button.setVisible(to_review)
+        self._make.setVisible(bool(self._words) and searching.at_hand)
+        missing = not searching.at_hand and searching.downloaded is None
+        self._get.setVisible(bool(about_search) and missing)
+
+    def _want_album(self) -> None:
+        self.album_wanted.emit(self._words)
+
+    def _about_search(self) -> str:
+        searching = self._session.searching
+        if not self._words:
+            return ""
+        if not searching.at_hand:
+            return self.tr("Only names are searched, and not what the photos show.")
+        if searching.unfinished:
+            return self.tr("The likeliest photos are searched first. More may follow.")
+        return self.tr("Results make good examples: select one, and press its album's number.")
 
     def _next_step(self, view: View) -> tuple[str, bool]:
         session, tally = self._session, self._session.tally

@@ -41,6 +41,7 @@ def timeline(
     if view.album is not None and order is not Order.LEAST_SURE:
         sure = tiles[sorting.members(view.album)[tiles]]
     by_date = order in (Order.NEWEST, Order.OLDEST) and view.kind is not Kind.SIMILAR
+    by_date &= not view.query.words
     when = library.table.dates(sure) if by_date else np.zeros(0)
     sections = _months(when)
     if len(sure) < len(tiles):

@@ -92,6 +92,10 @@ class Lane:
 
         return report
 
+    def poster(self, show: Callable[[T], object]) -> Callable[[T], None]:
+        """For `latest` work: passes its early results to the GUI thread, until it is replaced."""
+        return lambda result: self._bridge.post(self._deliver, self._running, partial(show, result))
+
     def close(self, *, finish: bool = False, wait: bool = False) -> None:
         self._executor.shutdown(wait=wait or finish, cancel_futures=not finish)
 

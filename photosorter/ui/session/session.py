@@ -17,6 +17,7 @@ from photosorter.store.records import Album
 from photosorter.ui.session.bridge import Bridge
 from photosorter.ui.session.jobs import Jobs
 from photosorter.ui.session.scanning import Scanning
+from photosorter.ui.session.searching import Searching
 
 T = TypeVar("T")
 
@@ -63,6 +64,7 @@ class Session(QObject):
         self._preload.start()
         self.scanning = Scanning(library, self.bridge, self._jobs, self)
         self.scanning.advanced.connect(self._catch_up)
+        self.searching = Searching(library, self.bridge, self._jobs, self)
         for interval, job in ((POLL_MS, self._poll), (BACKUP_MS, self._back_up)):
             timer = QTimer(self, interval=interval)
             timer.timeout.connect(job)
@@ -80,7 +82,7 @@ class Session(QObject):
     @property
     def learning(self) -> bool:
         """Whether the guesses are about to change."""
-        return bool(self._jobs.scheduler.running - {Job.SCAN} or self._edits.pending)
+        return bool(self._jobs.scheduler.running - {Job.SCAN, Job.INDEX} or self._edits.pending)
 
     def album(self, id: int | None) -> Album | None:
         return next((album for album in self.albums if album.id == id), None)

@@ -78,6 +78,7 @@ class Menus(QObject):
         edit.aboutToShow.connect(partial(self._name_steps, True))
         edit.aboutToHide.connect(partial(self._name_steps, False))
         edit.addSeparator()
+        add(edit, self.tr("&Find…"), workspace.search, Keys.Find)
         add(edit, self.tr("Select &All"), browser.grid.selectAll, Keys.SelectAll)
 
         self.photo = photo = bar.addMenu(self.tr("&Photo"))
@@ -273,6 +274,7 @@ class Menus(QObject):
     def _about(self) -> None:
         about = self.tr(
             "Sorts photos into albums from a few examples, on this computer alone.\n\n"
-            "MIT licence. Built on Qt (LGPL), ONNX Runtime and Meta's DINOv2 (Apache-2.0)."
+            "MIT licence. Built on Qt (LGPL), ONNX Runtime, "
+            "Meta's DINOv2 and Google's SigLIP (both Apache-2.0)."
         )
         message(self._window, f"Photo Sorter {__version__}", about)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from photosorter.library.runtime.progress import Stage
+from photosorter.library.search import model
 from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import Session
 from photosorter.ui.widgets.controls import (
@@ -30,8 +31,10 @@ class Status(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName(self.tr("Progress"))
         self._bar.setFixedWidth(180)
-        self.pause = button(self.tr("Pause"), lambda: scanning.pause(not scanning.paused), "quiet")
-        self.stop = button(self.tr("Stop"), scanning.stop, "quiet")
+        self._for_search = False
+        """The bar and its buttons are the search model's, since the scan has no use for them."""
+        self.pause = button(self.tr("Pause"), self._toggle_pause, "quiet")
+        self.stop = button(self.tr("Stop"), self._stop, "quiet")
         self.resume = button(self.tr("Resume"), scanning.start, "quiet")
         self.setContentsMargins(14, 0, 8, 0)
         self.setFixedHeight(36)
@@ -39,6 +42,7 @@ class Status(QStatusBar):
         for each in (self._bar, self.pause, self.stop, self.resume):
             self.addPermanentWidget(each)
         scanning.reported.connect(self._show)
+        session.searching.reported.connect(self._show)
         contents.changed.connect(self._show)
         self._show()
 
@@ -48,22 +52,51 @@ class Status(QStatusBar):
         self._saying.start()
         self._show()
 
+    def _toggle_pause(self) -> None:
+        work = self._session.searching if self._for_search else self._session.scanning
+        work.pause(not work.paused)
+
+    def _stop(self) -> None:
+        session = self._session
+        (session.searching.stop_download if self._for_search else session.scanning.stop)()
+
     def _show(self) -> None:
-        scanning = self._session.scanning
+        scanning, searching = self._session.scanning, self._session.searching
         # Looking for changes in a folder that is already open is not worth a flicker.
         busy = scanning.stage is not None and not (
             scanning.stage is Stage.FINDING and scanning.walked and not scanning.paused
         )
+        downloading = searching.downloaded is not None
+        indexing = searching.unfinished and not (busy or scanning.stopped or scanning.problem)
+        self._for_search = downloading or indexing
+        if self._for_search:
+            (text, done, total), paused = self._of_search(), searching.paused
+        else:
+            text = self._doing() if busy else self._resting()
+            done, total, paused = scanning.done, scanning.total, scanning.paused
         said = self._said if self._saying.isActive() else ""
-        self.text.setText(said or (self._doing() if busy else self._resting()))
+        self.text.setText(said or text)
         if bool(said) != self.text.property("said"):
             restyle(self.text, said=bool(said))
-        self._bar.setRange(0, 1000 if scanning.total else 0)
-        self._bar.setValue(1000 * scanning.done // max(scanning.total, 1))
-        self.pause.setText(self.tr("Resume") if scanning.paused else self.tr("Pause"))
-        for each in (self._bar, self.pause, self.stop):
-            each.setVisible(busy)
-        self.resume.setVisible(scanning.stopped)
+        self._bar.setRange(0, 1000 if total else 0)
+        self._bar.setValue(1000 * done // max(total, 1))
+        self.pause.setText(self.tr("Resume") if paused else self.tr("Pause"))
+        self._bar.setVisible(busy or self._for_search)
+        self.pause.setVisible((busy or indexing) and not downloading)
+        self.stop.setVisible(busy or downloading)
+        self.resume.setVisible(scanning.stopped and not downloading)
+
+    def _of_search(self) -> tuple[str, int, int]:
+        searching = self._session.searching
+        if (done := searching.downloaded) is not None:
+            text = self.tr("Getting the search model, just this once: {done} of {total}")
+            return text.format(done=data_size(done), total=data_size(model.SIZE)), done, model.SIZE
+        done, total = searching.indexed, searching.total
+        text = self.tr("Indexing for search: {done} of {total}")
+        text = text.format(done=number(done), total=number(total))
+        if searching.paused:
+            text = self.tr("Paused. {progress}").format(progress=text)
+        return text, done, total
 
     def _resting(self) -> str:
         scanning = self._session.scanning

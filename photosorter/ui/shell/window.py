@@ -20,6 +20,7 @@ from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
 from photosorter.ui.shell.menus import FileCommands, Menus
 from photosorter.ui.shell.preferences import PreferencesDialog
+from photosorter.ui.shell.search_offer import SearchOffer
 from photosorter.ui.shell.status import Status
 from photosorter.ui.shell.welcome import Welcome
 from photosorter.ui.shell.workspace import Workspace
@@ -81,6 +82,7 @@ class Window(QMainWindow):
         self.welcome.browse.connect(self.browse)
         self.welcome.opened.connect(self.open_folders)
         session.scanning.weights_missing.connect(self._offer_other_ways)
+        SearchOffer(session.searching, self)
         self.resize(1240, 680)
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)

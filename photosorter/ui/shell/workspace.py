@@ -124,6 +124,13 @@ class Workspace(QSplitter):
             self._view = self.browser.view
             self._turn_to(self.browser)
 
+    def search(self) -> None:
+        if self.page() is self.viewer:
+            self.toggle_large()
+        elif self.page() is not self.browser:
+            self.go(View(Kind.ALL))
+        self.browser.search.begin()
+
     def toggle_why(self) -> None:
         self.why.setVisible(self.why.isHidden())
         self._settings.setValue("why", not self.why.isHidden())

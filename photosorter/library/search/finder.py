@@ -1,0 +1,116 @@
+"""Searches, the full index and the names of groups."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from photosorter.errors import PhotoSorterError
+from photosorter.learn.vectors import Floats
+from photosorter.learn.words import candidates
+from photosorter.learn.words.matches import CLEAR
+from photosorter.library.analysis.learning import Learner, Loaded
+from photosorter.library.model.query import Found
+from photosorter.library.model.sorting import Sorting
+from photosorter.library.model.table import Mask, PhotoTable, Rows
+from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.search.names import Names
+from photosorter.library.search.vocabulary import GROUP_NAMES
+from photosorter.library.search.words import Words
+from photosorter.message import Message
+
+LONGEST_TEXT = 300
+# A group is named by this many of its photos, if the name comes close to the best for most of them.
+NAMED_BY, CLOSE, MOST = 8, 2.0, 0.7
+
+
+def valid_text(text: str) -> str:
+    text = " ".join(text.split())
+    if not 0 < len(text) <= LONGEST_TEXT:
+        raise PhotoSorterError(
+            Message.tr("A search needs 1 to {most} characters.", most=LONGEST_TEXT)
+        )
+    return text
+
+
+class Finder:
+    """All but a search of names alone need `model.at_hand()`. Any thread may use it."""
+
+    def __init__(self, table: PhotoTable, learner: Learner, words: Words) -> None:
+        self._table, self._learner, self.words = table, learner, words
+        self.names, self._index = Names(table), words.index
+
+    def find(
+        self,
+        text: str,
+        sorting: Sorting,
+        roots: Sequence[str],
+        *,
+        pictures: bool = True,
+        log_odds: Floats | None = None,
+    ) -> Found:
+        """Among the photos that are indexed so far, or else those that `explore` gave odds of."""
+        scores = np.zeros(len(sorting.same), np.float32)
+        if pictures and any(map(str.isalpha, text)):
+            loaded = self._learner.loaded(hurry=True)
+            if log_odds is None:
+                log_odds = self.words.log_odds(self.words.vector(text), loaded)
+            odds = np.nan_to_num(self.words.matching(log_odds, loaded), nan=-np.inf)
+            known = loaded.rows < len(scores)
+            scores[loaded.rows[known]] = (1 + np.tanh(odds[known] / 8)) / 2
+        named = self.names.matching(text, sorting, roots)
+        return Found(text, scores[sorting.same] + named)
+
+    def explore(
+        self, vector: Floats, among: Mask, progress: Progress = quietly, *, afresh: bool = False
+    ) -> Iterator[Floats]:
+        """Index the likeliest of these rows until the matches stop. Yields the odds of each round.
+
+        `afresh` takes the same steps, to the same odds, whatever was indexed before.
+        """
+        loaded = self._learner.loaded(hurry=True)
+        odds, wanted = self.words.log_odds(vector, loaded), self._among(loaded, among)
+        if afresh:
+            odds[:] = np.nan
+        seen = 0
+        for places in candidates.rounds(loaded.wholes, odds, wanted):
+            rows, seen = loaded.rows[places], seen + len(places)
+            self._index.look(rows, lambda stage, *_, seen=seen: progress(stage, seen, 0))
+            # The cache may be cleared at any moment, and a photo must not be asked for twice.
+            odds[places] = np.nan_to_num(self._index.log_odds(vector[None], rows)[:, 0], nan=-20)
+            yield odds
+
+    def indexed(self) -> tuple[int, int]:
+        """How many photos are, and of how many."""
+        photos = self._index.photos()
+        return len(photos) - len(self._index.unseen(photos)), len(photos)
+
+    def index(self, progress: Progress = quietly, most: int | None = None) -> int:
+        """Go on with the full index. Returns how many photos that took in."""
+        photos = self._index.photos()
+        unseen = self._index.unseen(photos)
+        before = len(photos) - len(unseen)
+        progress(Stage.INDEXING, before, len(photos))
+        self._index.look(
+            unseen[:most], lambda stage, done, _: progress(stage, before + done, len(photos))
+        )
+        return len(unseen[:most])
+
+    def name_of(self, group: Rows, progress: Progress = quietly) -> Message | None:
+        """For a group with its most typical photos first. None if no one name fits."""
+        names = []
+        for text in GROUP_NAMES.values():
+            progress(Stage.INDEXING, 0, 0)
+            names.append(self.words.kept_vector(text))
+        rows = self._table.same(group[np.linspace(0, 0.8 * len(group), NAMED_BY).astype(int)])
+        rows = np.intersect1d(rows, self._index.photos())
+        self._index.look(rows, progress)
+        if not len(rows):
+            return None
+        odds = self._index.log_odds(np.array(names), rows)
+        best = int(odds.mean(axis=0).argmax())
+        fits = (odds[:, best] > odds.max(axis=1) - CLOSE) & (odds[:, best] > CLEAR - 3)
+        return list(GROUP_NAMES)[best] if fits.mean() >= MOST else None
+
+    def _among(self, loaded: Loaded, among: Mask) -> Mask:
+        photos = np.intersect1d(self._table.same(np.flatnonzero(among)), self._index.photos())
+        return np.isin(loaded.rows, photos, kind="table")
