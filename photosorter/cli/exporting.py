@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from photosorter.cli.opening import opened, with_skipped
-from photosorter.cli.output import Result, counted, shown
+from photosorter.cli.output import Result, counted, photos_and_videos, shown
 from photosorter.errors import PhotoSorterError
 from photosorter.library.choice import Choice, Chosen, choose
 from photosorter.library.core import Library
@@ -43,9 +43,10 @@ def export(arguments: Namespace) -> Result:
         for row, hold in rows.items()
     }
     warnings, total = plan.warnings + outcome.warnings, len(copies) + len(plan.kept)
+    videos = sum(bool(copy.item.duration) for copy in copies)
     lines = [
         *(shown(line) for line in _details(plan, every=arguments.dry_run)),
-        f"{counted(total, 'photo')} in {shown(_place(plan))}, "
+        f"{photos_and_videos(total, videos)} in {shown(_place(plan))}, "
         f"about {plan.estimated_bytes / 1e6:,.1f} MB.",
         f"{'Would write' if arguments.dry_run else 'Wrote'} {sum(c.changed for c in copies):,} and "
         f"{'remove' if arguments.dry_run else 'removed'} {len(plan.removals):,}.",
@@ -67,6 +68,7 @@ def export(arguments: Namespace) -> Result:
         "unsure": chosen.unsure,
         "never_share": chosen.never_share,
         "with_people": chosen.with_people,
+        "videos_left_out": chosen.videos,
         "held_back": [{"path": path, "reason": why} for path, why in held_back.items()],
         "warnings": warnings,
         "failed": [{"path": library.relative(p), "reason": why} for p, why in failed.items()],
@@ -98,6 +100,8 @@ def _cautions(sorting: Sorting, chosen: Chosen, options: Options) -> Iterator[st
         yield f"Left out {counted(chosen.unsure, 'unsure photo')}."
     if chosen.never_share:
         yield f"Left out {counted(chosen.never_share, 'photo')} marked never to share."
+    if chosen.videos:
+        yield f"Left out {counted(chosen.videos, 'video')}: videos go only with --videos."
     if chosen.with_people:
         yield f"Left out {counted(chosen.with_people, 'photo')} with people."
     if not any(sorting.members(album.id).any() for album in sorting.albums):

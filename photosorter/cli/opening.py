@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from photosorter.cli.output import Result, counted, skipped_lines, stages
+from photosorter.cli.output import Result, skipped_lines, stages
 from photosorter.errors import PhotoSorterError
 from photosorter.features import DEFAULT
 from photosorter.features.weights import WeightsUnavailable
@@ -37,9 +37,7 @@ def opened(arguments: Namespace) -> Iterator[tuple[Library, Progress]]:
 
 def with_skipped(library: Library, data: dict[str, object], lines: list[str]) -> Result:
     skipped = [(library.relative(path), reason) for path, reason in library.skipped()]
-    videos = library.scanner.survey.videos
+    videos = library.table.count_videos()
     lines = lines + skipped_lines(skipped)
-    if videos:
-        lines.append(f"Left out {counted(videos, 'video')}.")
     listed = [{"path": path, "reason": reason} for path, reason in skipped]
     return Result(data | {"skipped": listed, "videos": videos}, "\n".join(lines))

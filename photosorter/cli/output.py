@@ -60,6 +60,11 @@ def _bars() -> Iterator[Callable[[str, int, int], None]]:
         yield show
 
 
+def photos_and_videos(total: int, videos: int) -> str:
+    photos = [counted(total - videos, "photo")] if total > videos or not videos else []
+    return " and ".join(photos + [counted(videos, "video")] * bool(videos))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from photosorter.cli.opening import opened, with_skipped
-from photosorter.cli.output import Result, counted, shown
+from photosorter.cli.output import Result, photos_and_videos, shown
 from photosorter.learn.albums.answers import Verdict
 from photosorter.learn.likeness import reduce
 from photosorter.library.analysis.reading import ReadPhoto
@@ -19,7 +19,8 @@ def scan(arguments: Namespace) -> Result:
     with opened(arguments) as (library, progress):
         new = library.scan(progress)
         photos = int(library.table.shown().sum())
-        line = f"{counted(photos, 'photo')}, {new:,} newly analysed."
+        videos = library.table.count_videos()
+        line = f"{photos_and_videos(photos, videos)}, {new:,} newly analysed."
         return with_skipped(library, {"photos": photos, "new": new}, [line])
 
 
@@ -27,13 +28,17 @@ def sort(arguments: Namespace) -> Result:
     with opened(arguments) as (library, progress):
         sorting, table = library.sort(progress), library.table
         names = [album.name for album in sorting.albums]
-        holds, inside = holds_by_album(library, sorting), sorting.verdicts == Verdict.IN
+        holds, inside = (
+            holds_by_album(library, sorting, videos=True),
+            sorting.verdicts == Verdict.IN,
+        )
         sure = (inside & (holds == Hold.NONE)).tolist()
         held = (inside & np.isin(holds, HELD_BACK)).any(axis=1).tolist()
         unsure = (sorting.verdicts == Verdict.UNSURE).tolist()
         answered, never = sorting.answered.tolist(), sorting.never_share.tolist()
         every, favourite = np.arange(len(never)), sorting.favourite.tolist()
         dates, approximate = table.dates(every).tolist(), table.approximate(every).tolist()
+        video = (table.durations(every) > 0).tolist()
         photos, lines = [], []
         for row in sorted(np.flatnonzero(table.readable()).tolist(), key=table.paths.__getitem__):
             path = library.relative(table.paths[row])
@@ -42,7 +47,11 @@ def sort(arguments: Namespace) -> Result:
                 {"path": path, "albums": albums, "unsure": maybe}
                 | {"answered": answered[row], "never_share": never[row], "held_back": held[row]}
                 | {"taken": as_datetime(dates[row]).isoformat(timespec="seconds")}
-                | {"approximate": approximate[row], "favourite": favourite[row]}
+                | {
+                    "approximate": approximate[row],
+                    "favourite": favourite[row],
+                    "video": video[row],
+                }
             )
             if not arguments.json:
                 where = ", ".join(albums + [f"{name}?" for name in maybe]) or "-"

@@ -26,6 +26,8 @@ class Choice(Query):
     exclusive: bool = False
     """Leave out photos that are, or may be, in another album too."""
     without_people: bool = False
+    videos: bool = False
+    """Include them. It is asked for each time, even for a friend."""
     crop: str | None = None
     """One of `subjects.SHAPES`."""
     friend: str | None = None
@@ -64,6 +66,8 @@ class Chosen:
     """Photos left out because they are not yet analysed."""
     never_share: int
     with_people: int
+    videos: int
+    """Left out because they were not asked for."""
 
 
 def belonging(sorting: Sorting, album: int, choice: Choice) -> Mask:
@@ -82,8 +86,8 @@ def choose(
     asked = matching(library.table, sorting, replace(choice, albums=None))
     if choice.without_people:
         raise PhotoSorterError(Message.tr("This feature method cannot see people."))
-    holds, chosen, held_back = holds_by_album(library, sorting), {}, {}
-    unsure, barred, peopled = (np.zeros_like(asked) for _ in range(3))
+    holds, chosen, held_back = holds_by_album(library, sorting, videos=choice.videos), {}, {}
+    unsure, barred, peopled, filmed = (np.zeros_like(asked) for _ in range(4))
     for column, album in enumerate(each.id for each in sorting.albums):
         if choice.albums is not None and album not in choice.albums:
             continue
@@ -92,13 +96,14 @@ def choose(
         unsure |= wanted & (verdicts == Verdict.UNSURE) & (hold != Hold.NEVER_SHARE)
         wanted &= belonging(sorting, album, choice)
         barred |= wanted & (hold == Hold.NEVER_SHARE)
+        filmed |= wanted & (hold == Hold.VIDEO)
         held = np.flatnonzero(wanted & np.isin(hold, HELD_BACK))
         held_back[album] = {row: Hold(hold[row]) for row in held.tolist()}
         rows = _narrow(
             library, sorting, np.flatnonzero(wanted & (hold == Hold.NONE)), album, choice
         )
         chosen[album] = rows[np.argsort(sorting.sureness(rows, album), kind="stable")]
-    counts = (unsure & (not choice.unsure), asked & ~sorting.judged, barred, peopled)
+    counts = (unsure & (not choice.unsure), asked & ~sorting.judged, barred, peopled, filmed)
     return Chosen(chosen, held_back, *(int(each.sum()) for each in counts))
 
 

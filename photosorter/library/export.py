@@ -110,7 +110,8 @@ def write_export(library: Library, planned: ExportPlan, progress: Progress = qui
         current = plan(destination, albums, planned.options, *keepers)
         _refuse_if_overtaken(planned, current)
         keep_traces(catalogue, library.cache, photos)
-        outcome = write(current, *keepers, library.pool.imap, partial(progress, Stage.EXPORTING))
+        pool, report = library.pool, partial(progress, Stage.EXPORTING)
+        outcome = write(current, *keepers, pool.imap, report, pool.workers)
         _record_sent(library, current, planned.choice, outcome)
         return outcome
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +18,7 @@ from photosorter.learn.operator.transform import Levels, Operator, Pair, PixelMa
 from photosorter.learn.operator.window import Window, raw_values
 from photosorter.photos.decode import decode
 from photosorter.photos.finding.walk import find_photos
+from photosorter.photos.kinds import is_video
 from photosorter.photos.pixels import Pixels
 from photosorter.photos.read import read
 
@@ -124,7 +126,8 @@ def _pictures(folder: Path) -> dict[str, Path]:
     """By path inside the folder, less the extension: page.jpg is the partner of page.png."""
     listing, root = find_photos(str(folder)), os.path.abspath(folder)
     found: dict[str, Path] = {}
-    for entry in sorted([p.path for p in listing.photos] + [s.path for s in listing.skipped]):
+    paths = [p.path for p in listing.photos] + [s.path for s in listing.skipped]
+    for entry in sorted(filterfalse(is_video, paths)):
         inner = os.path.relpath(entry, root)
         if (name := os.path.splitext(inner)[0]) in found:
             raise PhotoSorterError(f"{found[name]} and {folder / inner} have the same name")

@@ -13,6 +13,7 @@ RAWS = _extensions(
     " srf srw"
 )
 VIDEOS = _extensions("3g2 3gp avi m2ts m4v mkv mod mov mp mp4 mpeg mpg mts webm wmv")
+LISTED = PICTURES | RAWS | VIDEOS
 UNSUPPORTED = _extensions("jxl jp2 jxr psd x3f")
 # Never opened. Some do hold a picture, such as a video's poster (thm) or half a download (part).
 OTHERS = _extensions(

@@ -56,12 +56,23 @@ def keep_away_from(database: Path) -> object:
 def read(path: str, first: int = -1) -> bytes:
     """A whole file, or only its `first` bytes."""
     with opened(path) as file:
-        return file.read(first) if first >= 0 else read_all(file)
+        return file.read(first) if first >= 0 else _read_all(file)
 
 
-def read_all(file: FileIO) -> bytes:
+def _read_all(file: FileIO) -> bytes:
     _refuse_if_huge(file)
     return file.read()
+
+
+def identified(path: str) -> tuple[bytes, bytes]:
+    """A file's `digest_file`, and its bytes. Of a long video, those are only the first few."""
+    with opened(path) as file:
+        if os.fstat(file.fileno()).st_size > _HASHED_WHOLE:
+            if container_of(head := file.read(HEAD_BYTES)):
+                return digest_open(file), head
+            file.seek(0)
+        data = _read_all(file)
+    return digest(data), data
 
 
 def digest(data: bytes) -> bytes:

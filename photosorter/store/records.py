@@ -157,6 +157,12 @@ class Traits(NamedTuple):
     """The file holds more than is shown."""
     shows_too_much: bool = False
     """An editor's crop could not be applied."""
+    duration: float = 0
+    """Of a video, in seconds. A photo has none."""
+    moment: float = 0
+    """Of the frame that stands for a video, in all of its results."""
+    plays_anywhere: bool = False
+    """A video's picture can be shared without being encoded again."""
 
 
 class Note(NamedTuple):

@@ -9,6 +9,8 @@ from PIL import Image
 
 from photosorter import cli
 from photosorter.library.runtime import configuration
+from tests.drawn import draw
+from tests.filming import film
 from tests.library.owner import answered, private, run, save, say
 
 
@@ -19,13 +21,12 @@ def photo(tmp_path):
 
 def test_scan_counts_photos_and_says_what_it_left(photo):
     photo.with_name("empty.jpg").touch()
-    photo.with_name("film.mp4").touch()
+    film(photo.with_name("film.mp4"), [draw("dog", 0, (64, 48))])
     skipped = [{"path": "empty.jpg", "reason": "an empty file"}]
-    assert run("scan", photo.parent) == {"photos": 1, "new": 1, "skipped": skipped, "videos": 1}
+    assert run("scan", photo.parent) == {"photos": 2, "new": 2, "skipped": skipped, "videos": 1}
     assert say("scan", photo.parent).splitlines() == [
-        "1 photo, 0 newly analysed.",
+        "1 photo and 1 video, 0 newly analysed.",
         "Skipped empty.jpg: an empty file",
-        "Left out 1 video.",
     ]
 
 

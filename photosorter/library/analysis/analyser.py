@@ -3,7 +3,7 @@
 import hashlib
 import random
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -25,7 +25,7 @@ from photosorter.photos.decode import Picture
 from photosorter.photos.finding.walk import PhotoFile
 from photosorter.photos.framing import Framings, from_text
 from photosorter.photos.pixels import Pixels
-from photosorter.photos.read import Unreadable, digest
+from photosorter.photos.read import Unreadable, identified
 from photosorter.store.cache import Cache
 from photosorter.store.records import Finding, StageKey, Traits
 
@@ -103,19 +103,29 @@ class Analyser:
         """The photos that need no more analysis."""
         return self._cache.finished([stage.key for stage in self.stages()])
 
-    def analyse(self, file: PhotoFile, framings: Framings = ()) -> Finding | Unreadable:
+    def analyse(
+        self,
+        file: PhotoFile,
+        framings: Framings = (),
+        read: Callable[[str], tuple[bytes, bytes]] = identified,
+    ) -> Finding | Unreadable:
         """Run the stages that the cache has no results of. Safe in the pool.
 
         A failure that may pass is returned, and not made a `Finding`.
         """
         stages = {stage.key: stage for stage in self.stages()}
         try:
-            photo = ReadPhoto(file.path, self._guard.watching)
-            identity = digest(photo.data)
+            photo = ReadPhoto(file.path, self._guard.watching, contents=read(file.path))
+            identity = photo.digest
             needed = set(self._cache.unfinished(identity, list(stages)))
+            if photo.video and self.method.knows and needed:
+                needed = set(stages)  # it may choose another frame than an earlier method did
+                self._choose_frame(photo)
             traits = None if TRAITS.key in needed else self._cache.traits(identity)
             # A photo's results all show one picture. The scan drops them if its framings change.
             photo.framings = from_text(traits.framings) if traits else framings
+            if photo.video and traits:
+                photo.video.moment = traits.moment
             results = {
                 key: stage.run(photo, photo.picture(stage.size))
                 for key, stage in stages.items()
@@ -127,7 +137,9 @@ class Analyser:
 
     def vector_of(self, path: str) -> NDArray[Any]:
         """Of any file, without storing it. Raises `Unreadable`."""
-        return self.encoder().encode(self._pixels(path))
+        photo = ReadPhoto(path, self._guard.watching)
+        self._choose_frame(photo)
+        return self.unpack(self._vector(photo, photo.picture(size_for(self.method.side))))
 
     def encode(self, pixels: Pixels) -> bytes:
         return self.encoder().encode(pixels).tobytes()
@@ -139,7 +151,15 @@ class Analyser:
         if not self.usable:
             reason = Message.tr("could not be read when the codebook was learned")
             raise Unreadable(reason, passing=True)
+        if photo.video and photo.video.vector is not None:
+            return photo.video.vector.tobytes()
         return self.encode(picture.pixels)
+
+    def _choose_frame(self, photo: ReadPhoto) -> None:
+        if photo.video and self.method.knows:
+            encoder = self.encoder()
+            with self._guard.watching(photo.path):
+                photo.video.choose(encoder.encode)
 
     def _pixels(self, path: str) -> Pixels:
         return ReadPhoto(path, self._guard.watching).picture(size_for(self.method.side)).pixels

@@ -14,7 +14,7 @@ from photosorter.library.model.local_clock import as_seconds
 from photosorter.opencv import cv2
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.pixels import Pixels
-from photosorter.photos.read import Unreadable, digest
+from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 from photosorter.store.privacy import StoredMiniature
@@ -63,7 +63,7 @@ def _decoded(cache: Cache, photo: bytes, path: str) -> tuple[StoredMiniature, Tr
         picture, whole = file.picture(), file.fingerprint()
     finally:
         cache.save_state(note, b"ended")
-    if digest(file.data) != photo:
+    if file.digest != photo:
         return None
     taken = as_seconds(picture.taken.replace(microsecond=0)) if picture.taken else None
     trace = Trace(photo, path, whole)

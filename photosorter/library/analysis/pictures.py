@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 
-from photosorter.library.analysis.reading import ReadPhoto
+from photosorter.library.analysis.footage import Footage
+from photosorter.library.analysis.reading import SMALL, ReadPhoto
 from photosorter.library.model.table import PhotoTable
 from photosorter.library.runtime.crash_guard import Guard
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.pixels import Pixels, Wanted, upright
 from photosorter.photos.read import Unreadable
+from photosorter.photos.video import picture_at
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 
@@ -33,11 +35,19 @@ class Pictures:
         pixels = self._small(row)
         return self._turn(row, pixels) if turned else pixels
 
-    def large(self, row: int, side: int) -> Pixels:
-        """As the owner turned it."""
+    def large(self, row: int, side: int, moment: float | None = None) -> Pixels:
+        """As the owner turned it. Of a video, the frame that stands for it, or that at `moment`."""
+        if self._table.durations([row])[0]:
+            moment = float(self._table.moments([row])[0]) if moment is None else moment
+            return self._turn(row, picture_at(self._table.paths[row], moment, side))
         size = Wanted(side * 3 // 4, side)
         photo = ReadPhoto(self._table.paths[row], framings=self._table.framings(row))
         return self._turn(row, photo.picture(size).pixels)
+
+    def strip(self, row: int) -> list[tuple[float, Pixels]]:
+        """Small frames from all through a video, as the owner turned it, each with its moment."""
+        stills = Footage(self._table.paths[row], SMALL.most).survey.stills
+        return [(moment, self._turn(row, pixels)) for moment, pixels in stills]
 
     def _small(self, row: int) -> Pixels:
         if jpeg := self.stored(row):

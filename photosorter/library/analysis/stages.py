@@ -26,6 +26,7 @@ class Stage:
 
 def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
     dated, rating = picture.description.dated, picture.description.rating
+    video = photo.video
     seconds = as_seconds(dated.time.replace(microsecond=0)) if dated else None
     return Traits(
         width=picture.width,
@@ -41,6 +42,9 @@ def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
         framings=as_text(photo.framings),
         cropped=picture.cropped,
         shows_too_much=picture.shows_too_much,
+        duration=video.survey.duration if video else 0,
+        moment=(video and video.moment) or 0,
+        plays_anywhere=bool(video and video.survey.plays_anywhere),
     )
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from photosorter.learn.likeness import twins
 from photosorter.library.analysis.miniatures import make_miniatures, opened
 from photosorter.library.analysis.pictures import Pictures
+from photosorter.library.analysis.video_twins import VideoTwins
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.photos import traits
 from photosorter.photos.finding.edit_names import stem_of
@@ -33,7 +34,7 @@ class Twins:
         self, table: PhotoTable, catalogue: Catalogue, cache: Cache, pictures: Pictures
     ) -> None:
         self._table, self._catalogue, self._cache = table, catalogue, cache
-        self._pictures = pictures
+        self._pictures, self._videos = pictures, VideoTwins(table, cache)
         self._lock = threading.Lock()
         self._tried: set[Private] = set()
         self._secrets: dict[bytes, twins.Secret] = {}
@@ -54,7 +55,10 @@ class Twins:
         asked = {row: self._table.digests[row] or b"" for row in np.asarray(rows).tolist()}
         with self._lock:
             self._take_up(private)
-            said = self._latest([row for row, digest in asked.items() if digest not in marked])
+            unmarked = [row for row, digest in asked.items() if digest not in marked]
+            said = self._latest(unmarked)
+            for row, when in self._videos.among(np.array(unmarked, np.intp), private):
+                said[row] = max(said[row], when)
         held = {row for row, when in said.items() if when > released.get(asked[row], NO_TWIN)}
         return np.isin(rows, list(held))
 

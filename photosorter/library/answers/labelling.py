@@ -11,7 +11,7 @@ from photosorter.message import Message
 from photosorter.photos import kinds
 from photosorter.photos.finding.pairs import Shots
 from photosorter.photos.finding.walk import Skipped, find_photos
-from photosorter.photos.read import Unreadable, digest, failure, read
+from photosorter.photos.read import Unreadable, failure, identified, read
 from photosorter.store.records import Trace
 
 
@@ -51,8 +51,8 @@ def traces_of(
 
 
 def trace_of(path: str) -> Trace:
-    data = read(path)
-    return Trace(digest(data), path, fingerprint(data))
+    digest, data = identified(path)
+    return Trace(digest, path, fingerprint(data))
 
 
 def originals_of(photos: Mapping[bytes, str]) -> dict[str, bytes]:
@@ -76,7 +76,8 @@ def _is_photo(path: str) -> bool:
 
 def _check(path: str) -> None:
     try:
-        if not kinds.format_of(read(path, kinds.HEAD_BYTES)):
-            raise Unreadable(Message.tr("not a photo"))
+        head = read(path, kinds.HEAD_BYTES)
+        if not (kinds.format_of(head) or kinds.container_of(head)):
+            raise Unreadable(Message.tr("not a photo or a video"))
     except Unreadable as error:
         raise failure(path, error.reason) from error

@@ -6,11 +6,11 @@ from contextlib import suppress
 from photosorter.photos.decode import embedded_description
 from photosorter.photos.finding.sidecars import Sidecar
 from photosorter.photos.finding.walk import PhotoFile
-from photosorter.photos.kinds import extension_of
+from photosorter.photos.kinds import container_of, extension_of
 from photosorter.photos.metadata.sidecars import MAX_BYTES, around
 from photosorter.photos.metadata.xmp import Packet, parse_tree
 from photosorter.photos.metadata.xmp_editing import added_keywords
-from photosorter.photos.read import Unreadable, digest, read
+from photosorter.photos.read import Unreadable, identified, read
 from photosorter.store.album_rows import folded
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -45,8 +45,8 @@ class OwnersKeywords:
             raise Unreadable(seen.problem)
         if seen and seen.digest and (traits := self._cache.traits(seen.digest)):
             return seen.digest, traits.keywords.splitlines()
-        data = read(file.path)
-        return digest(data), embedded_description(data).keywords
+        digest, data = identified(file.path)
+        return digest, () if container_of(data) else embedded_description(data).keywords
 
 
 def packets(sidecars: Iterable[Sidecar]) -> Iterator[Packet]:

@@ -27,7 +27,7 @@ from photosorter.photos.metadata.xmp_editing import (
     keyword_for,
     keyword_paths,
 )
-from photosorter.photos.read import Unreadable, read
+from photosorter.photos.read import Unreadable, identified, read
 from photosorter.store.album_rows import folded
 
 
@@ -167,7 +167,8 @@ def _edited(change: Change) -> bytes:
     if change.owners and sidecar.lacks_a_list():
         found = list(packets(change.wanted.sidecars))
         with suppress(Unreadable):
-            found.append(xmp.Packet(xmp.parse_tree(xmp.find_packet(read(change.wanted.file.path)))))
+            data = identified(change.wanted.file.path)[1]
+            found.append(xmp.Packet(xmp.parse_tree(xmp.find_packet(data))))
         others = keyword_paths(found, change.owners)
     if change.added or change.removed:
         kept = [word for word in added_keywords(sidecar.packet) if word not in change.removed]

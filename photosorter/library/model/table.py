@@ -53,6 +53,9 @@ COLUMNS = np.dtype(
         ("stars", "i1"),
         ("cropped", "?"),
         ("shows_too_much", "?"),
+        ("plays_anywhere", "?"),
+        ("duration", "f8"),
+        ("moment", "f8"),
         ("sharpness", "f4"),
         ("fingerprint", "V16"),
     ],
@@ -212,6 +215,21 @@ class PhotoTable:
     def shows_too_much(self, rows: SomeRows) -> Mask:
         """For each of the rows, whether an editor's crop could not be applied to it."""
         return self._of_photos("shows_too_much", rows)
+
+    def durations(self, rows: SomeRows) -> NDArray[np.float64]:
+        """In seconds: more than 0 for a video that has been read, and otherwise 0."""
+        return self._of_photos("duration", rows)
+
+    def count_videos(self) -> int:
+        """Of those that are shown."""
+        return int(np.count_nonzero(self.durations(np.flatnonzero(self.shown()))))
+
+    def moments(self, rows: SomeRows) -> NDArray[np.float64]:
+        """When in each video the frame is that stands for it."""
+        return self._of_photos("moment", rows)
+
+    def plays_anywhere(self, rows: SomeRows) -> Mask:
+        return self._of_photos("plays_anywhere", rows)
 
     def dates(self, rows: SomeRows) -> NDArray[np.float64]:
         """When each was `taken`; failing that, when its file was written."""

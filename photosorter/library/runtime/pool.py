@@ -39,10 +39,8 @@ def _tune_memory() -> None:
 
 class Pool:
     def __init__(self, workers: int = 0, *, gives_way: bool = False) -> None:
-        self._workers = workers or cores()
-        self._executor = ThreadPoolExecutor(
-            self._workers, "worker", give_way if gives_way else None
-        )
+        self.workers = workers or cores()
+        self._executor = ThreadPoolExecutor(self.workers, "worker", give_way if gives_way else None)
         _tune_memory()
 
     def imap(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -52,7 +50,7 @@ class Pool:
         running: set[Future[Result]] = set()
         try:
             while True:
-                room = 3 * self._workers - len(running)
+                room = 3 * self.workers - len(running)
                 running.update(self._executor.submit(work, item) for item in islice(waiting, room))
                 if not running:
                     return

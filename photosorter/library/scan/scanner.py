@@ -20,6 +20,7 @@ from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scan.examples import Examples, file_at
 from photosorter.library.scan.file_notes import FileNotes
 from photosorter.photos.finding.walk import LEFT_OUT, Listing, Skipped, find_photos
+from photosorter.photos.kinds import is_video
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
@@ -34,7 +35,6 @@ class Survey:
     """What the last scan saw, besides photos."""
 
     skipped: list[Skipped] = field(default_factory=list)
-    videos: int = 0
     folders: dict[str, int] = field(default_factory=dict)
     stand_ins: dict[str, str] = field(default_factory=dict)
     unreachable: dict[str, str] = field(default_factory=dict)
@@ -99,7 +99,8 @@ class Scanner:
         self.editor.inherit(lineage.heirs(table.traces(np.flatnonzero(done).tolist())))
         self.reload_marks()
         before = len(finished)
-        self._analyse(hopeful[~done[hopeful]].tolist(), finished, lineage, progress)
+        waiting = sorted(hopeful[~done[hopeful]].tolist(), key=lambda r: is_video(table.paths[r]))
+        self._analyse(waiting, finished, lineage, progress)
         new = len(finished) - before + self._reframe(lineage, progress)
         settling.settle(table, self.catalogue, self.cache, self.editor.inherit)
         self.reload_marks()
@@ -147,10 +148,7 @@ class Scanner:
             whole.folders |= listing.folders
             whole.stand_ins |= listing.stand_ins
             whole.sidecars |= listing.sidecars
-            whole.videos += listing.videos
-        self.survey = Survey(
-            whole.skipped, whole.videos, whole.folders, whole.stand_ins, unreachable
-        )
+        self.survey = Survey(whole.skipped, whole.folders, whole.stand_ins, unreachable)
         return whole
 
     def _match(self, roots: Sequence[str], listing: Listing) -> dict[str, bytes]:

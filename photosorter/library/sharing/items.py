@@ -25,6 +25,14 @@ def items_of(
         facts = id_of(digest), file.path, digest, file.size, width, height, taken
         turn, framings = table.marks_of(digest).turn, table.framings(row)
         items.append(Item(*facts, turn=turn, framings=framings, trimmed=cropped))
+    for place in table.durations(rows).nonzero()[0].tolist():
+        one = rows[place : place + 1]
+        items[place] = replace(
+            items[place],
+            duration=table.durations(one).item(),
+            moment=table.moments(one).item(),
+            plays_anywhere=table.plays_anywhere(one).item(),
+        )
     return items
 
 
@@ -45,6 +53,11 @@ def crop_to_subjects(
         box = finder.box(int(rows[album][index]), album, shape)
         items[album][index] = replace(items[album][index], crop=box, shape=SHAPES[shape])
 
-    jobs = [(album, index) for album, own in rows.items() for index in range(len(own))]
+    jobs = [
+        (album, index)
+        for album, own in items.items()
+        for index, item in enumerate(own)
+        if not item.duration
+    ]
     for done, _ in enumerate(library.pool.imap(place, jobs), 1):
         progress(Stage.FINDING_SUBJECTS, done, len(jobs))

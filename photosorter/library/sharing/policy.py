@@ -25,8 +25,9 @@ class Hold(IntEnum):
     PRIVATE_LOOKING = 1
     UNCROPPED = 2
     TWIN = 3
-    UNREAD = 4  # it may yet turn out to be a photo that is never shared
-    NEVER_SHARE = 5
+    VIDEO = 4  # its sound, and the frames that nobody looked at, may be private
+    UNREAD = 5  # it may yet turn out to be a photo that is never shared
+    NEVER_SHARE = 6
 
 
 Holds = NDArray[np.int8]
@@ -36,13 +37,14 @@ REASONS = {
     Hold.PRIVATE_LOOKING: Message.tr("looks like a screenshot or a document"),
     Hold.UNCROPPED: Message.tr("cropped in another program, in a way that cannot be applied"),
     Hold.TWIN: Message.tr("looks like a photo that you never share"),
+    Hold.VIDEO: Message.tr("videos are not included"),
     Hold.UNREAD: Message.tr("not yet analysed"),
     Hold.NEVER_SHARE: Message.tr("marked never to share"),
 }
 
 
-def holds(library: Library, rows: Rows) -> Holds:
-    """For each of the rows, what keeps it from leaving in any way."""
+def holds(library: Library, rows: Rows, *, videos: bool = False) -> Holds:
+    """For each of the rows, what keeps it from leaving in any way. `videos` may, if asked for."""
     table, found = library.table, np.zeros(len(rows), np.int8)
     marked = (table.row_of(each.digest) for each in library.catalogue.privacy.private())
     if (uncropped := table.shows_too_much(rows)).any():
@@ -51,17 +53,19 @@ def holds(library: Library, rows: Rows) -> Holds:
         found[uncropped] = Hold.UNCROPPED
     read = table.sizes(rows)[:, 0] > 0  # the others would have to be decoded to be compared
     found[np.flatnonzero(read)[library.twins.held(rows[read])]] = Hold.TWIN
+    if not videos:
+        found[table.durations(rows) > 0] = Hold.VIDEO
     found[~read] = Hold.UNREAD
     found[np.isin(table.same(rows), [row for row in marked if row is not None])] = Hold.NEVER_SHARE
     return found
 
 
-def holds_by_album(library: Library, sorting: Sorting) -> Holds:
+def holds_by_album(library: Library, sorting: Sorting, *, videos: bool = False) -> Holds:
     """(rows, albums): what keeps each row that is, or may be, in an album out of its export."""
     readable = library.table.readable()[: len(sorting.shown)]
     rows = np.flatnonzero(readable & (sorting.verdicts != Verdict.OUT).any(axis=1))
     anywhere = np.zeros(len(readable), np.int8)
-    anywhere[rows] = holds(library, rows)
+    anywhere[rows] = holds(library, rows, videos=videos)
     anywhere[~sorting.judged & (anywhere != Hold.NEVER_SHARE)] = Hold.UNREAD
     return np.repeat(anywhere[:, None], len(sorting.albums), axis=1)
 

@@ -17,7 +17,8 @@ class Withdrawals:
     def __init__(self, library: Library, sorting: Sorting, known: Sequence[Known]) -> None:
         table, size = library.table, len(sorting.shown)
         # A photo's first row, which is asked about below, may be that of a file that has changed.
-        self._sorting, self._holds = sorting, holds_by_album(library, sorting)
+        self._sorting, self._holds = sorting, holds_by_album(library, sorting, videos=True)
+        self._videos = table.durations(np.arange(size)) > 0
         self._holds[sorting.same[sorting.shown]] = self._holds[sorting.shown]
         self._judged_here = (table.shown_as()[:size] >= 0) & sorting.judged
         stand_ins = library.scanner.survey.stand_ins
@@ -39,6 +40,7 @@ class Withdrawals:
         causes = {
             REASONS[Hold.PRIVATE_LOOKING]: self._holds[:, column] == Hold.PRIVATE_LOOKING,
             REASONS[Hold.UNCROPPED]: self._holds[:, column] == Hold.UNCROPPED,
+            REASONS[Hold.VIDEO]: self._videos & (not choice.videos),
             Message.tr("left out this time"): np.isin(sorting.same, sorting.same[left_out]),
             Message.tr("no longer in the album"): decided & ~belonging(sorting, album, choice),
         }

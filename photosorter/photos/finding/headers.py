@@ -12,6 +12,7 @@ _EXIF_TIME = re.compile(rb"\d{4}:\d\d:\d\d \d\d:\d\d:\d\d\0")
 _HEIF_SIZE = re.compile(rb"\0\0\0\x14ispe\0{4}(.{8})", re.DOTALL)
 _JPEG_FRAMES = (0xFFC0, 0xFFC1, 0xFFC2)
 _MOST_SEGMENTS = 1000
+_MOVIE_HEAD = 512
 
 
 def share_a_time(path: str, other: str) -> bool:
@@ -36,6 +37,28 @@ def capture_time(path: str) -> datetime | None:
         return None
     dated = tags.description.dated
     return dated.time if dated and dated.source is DateSource.EXIF else None
+
+
+def movie_length(path: str) -> float | None:
+    """Of an MP4 or MOV, in seconds. Its index, at either end, starts by saying so."""
+    try:
+        with opened(path) as file:
+            at = 0
+            for _ in range(_MOST_SEGMENTS):
+                file.seek(at)
+                head = file.read(_MOVIE_HEAD)
+                size, name, long_size = struct.unpack_from(">I4sQ", head.ljust(16))
+                if name == b"moov":
+                    start = head.index(b"mvhd") + 4
+                    layout = ">20xIQ" if head[start] else ">12xII"
+                    ticks_a_second, ticks = struct.unpack_from(layout, head, start)
+                    return float(ticks / ticks_a_second)
+                if not head or (size := long_size if size == 1 else size) < 8:
+                    break
+                at += size
+    except (Unreadable, struct.error, ValueError, IndexError, ArithmeticError):
+        pass  # the scan of a video says what is wrong with it
+    return None
 
 
 def sides(path: str) -> tuple[int, int] | None:

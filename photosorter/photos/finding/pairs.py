@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
-from itertools import filterfalse, permutations, product
+from itertools import chain, filterfalse, permutations, product
 
 from photosorter.photos.finding import headers
 from photosorter.photos.finding.edit_names import (
+    folded,
     shot_of,
     stem_of,
     without_edit_mark,
     without_original_mark,
 )
-from photosorter.photos.kinds import PICTURES, RAWS, extension_of, is_raw
+from photosorter.photos.kinds import LISTED, extension_of, is_raw, is_video
 
 # A RAW and a JPEG written this close together are a pair, and neither needs opening.
 _TOGETHER_NS = 4 * 10**9
@@ -22,6 +23,7 @@ _TOGETHER_NS = 4 * 10**9
 _DRIFT = 120
 _SMALL_COPY = re.compile(r"small|medium|large|thumb|preview|web|resize|scaled|mail|\d{3,}(px|x\d)")
 _SAME_SHAPE = 0.01
+_LONGEST_CLIP = 6  # seconds. A Live Photo's is about three
 
 
 class _Hint(Enum):
@@ -29,6 +31,7 @@ class _Hint(Enum):
 
     EDIT = auto()  # the second is named as an edit of the first
     RAW = auto()  # the first is the second's RAW file
+    CLIP = auto()  # the first is a video with the name of the second, a still
     ALIKE = auto()  # the second has the first's name with anything added, or another extension
 
 
@@ -44,14 +47,19 @@ class Shots:
     ) -> None:
         self._folder, self._written = folder, written
         self._hints: dict[str, dict[str, _Hint]] = {}
-        for hint, name, other in _hints(names):
+        stills: list[str] = []
+        videos: list[str] = []
+        for name in names:
+            (videos if is_video(name) else stills).append(name)
+        edits = (each for each in _hints(videos) if each[0] is _Hint.EDIT)
+        for hint, name, other in chain(_hints(stills), edits, _clips(videos, stills)):
             if name not in self._hints.get(other, ()) or hint is _Hint.ALIKE:
                 self._hints.setdefault(name, {}).setdefault(other, hint)
 
     @classmethod
     def of_folder(cls, folder: str) -> "Shots":
         """For asking about a few files, without a listing."""
-        names = [name for name in os.listdir(folder) if extension_of(name) in PICTURES | RAWS]
+        names = [name for name in os.listdir(folder) if extension_of(name) in LISTED]
 
         def written(name: str) -> int | None:
             path = os.path.join(folder, name)
@@ -82,18 +90,21 @@ class Shots:
         return found
 
     def shown_for(self, name: str) -> str:
-        chain = [name]
+        steps = [name]
         while True:  # an edit may have an edit
             hints = sorted(self._hints.get(name, {}).items(), key=lambda each: each[1].value)
             name = next((other for other, hint in hints if self._holds(hint, name, other)), "")
             if not name:
-                return chain[-1]
-            if name in chain:
-                return min(chain[chain.index(name) :])
-            chain.append(name)
+                return steps[-1]
+            if name in steps:
+                return min(steps[steps.index(name) :])
+            steps.append(name)
 
     def _holds(self, hint: _Hint, name: str, other: str) -> bool:
         first, second = self._written(name), self._written(other)
+        if hint is _Hint.CLIP and first is not None:
+            path = os.path.join(self._folder, name)
+            return (headers.movie_length(path) or 0) <= _LONGEST_CLIP
         if first is None or second is None:
             return hint is not _Hint.ALIKE
         if hint is _Hint.RAW and abs(first - second) <= _TOGETHER_NS:
@@ -158,14 +169,11 @@ def _is_cut_from(path: str, other: str, named_small: bool) -> bool:
     return 2 * part[1] > whole[1] and not named_small
 
 
-def count_videos(videos: list[str], photos: Iterable[str]) -> int:
-    """How many of a folder's videos are not just the moving part of one of its photos."""
-    stems = set(map(stem_of, photos)) if videos else set()
-    return sum(not _is_clip(name, stems) for name in videos)
-
-
-def _is_clip(name: str, stems: set[str]) -> bool:
-    extension = extension_of(name)
-    if extension == "mp":  # PXL_1.MP beside PXL_1.MP.jpg
-        return name.lower() in stems
-    return extension in ("mov", "mp4") and stem_of(name).removesuffix("_hevc") in stems
+def _clips(videos: list[str], stills: list[str]) -> Iterator[tuple[_Hint, str, str]]:
+    stems = {stem_of(name): name for name in stills} if videos else {}
+    for name in videos:
+        extension = extension_of(name)
+        # PXL_1.MP lies beside PXL_1.MP.jpg.
+        stem = folded(name) if extension == "mp" else stem_of(name).removesuffix("_hevc")
+        if extension in ("mov", "mp4", "mp") and stem in stems:
+            yield _Hint.CLIP, name, stems[stem]

@@ -56,7 +56,6 @@ _WINDOWS_HIDDEN = 0x2
 _WINDOWS_IN_CLOUD = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access
 _MAC_HIDDEN = 0x8000
 _MAC_IN_CLOUD = 0x40000000  # SF_DATALESS
-_PHOTOS = kinds.PICTURES | kinds.RAWS
 _UNASKED = kinds.OTHERS.difference(sidecars.EXTENSIONS)
 _FEW = 256  # files: a folder with more has enough of them to keep a slow drive busy by itself
 
@@ -77,10 +76,9 @@ class Skipped(NamedTuple):
 class Listing:
     """What a folder holds. All paths are absolute."""
 
-    photos: list[PhotoFile] = field(default_factory=list)
+    photos: list[PhotoFile] = field(default_factory=list)  # and videos
     skipped: list[Skipped] = field(default_factory=list)
-    videos: int = 0  # left out; the clips of Live Photos do not count
-    # From an unlisted file (a RAW beside its JPEG, an original beside its edit) to the listed one.
+    # From an unlisted file (a RAW, an edit's original, a Live Photo's clip) to the listed one.
     stand_ins: dict[str, str] = field(default_factory=dict)
     # Those that were entered, each with its modification time from before it was listed.
     folders: dict[str, int] = field(default_factory=dict)
@@ -158,12 +156,10 @@ class _Walk:
         if not asked:
             self._ask_about(entries, self._stop)
         photos: dict[str, PhotoFile | Skipped] = {}
-        videos: list[str] = []
         for name in sorted(entries):
             if self._stop():
                 return
-            self._sort_out(entries[name], photos, videos)
-        self.listing.videos += pairs.count_videos(videos, photos)
+            self._sort_out(entries[name], photos)
         shots, replaced = pairs.Shots(folder, photos, partial(_written, photos)), {}
         for name, other in shots.stand_ins(self.drive.each):
             if self._stop():
@@ -193,32 +189,30 @@ class _Walk:
             if stop():
                 return
 
-    def _sort_out(
-        self, entry: os.DirEntry[str], photos: dict[str, PhotoFile | Skipped], videos: list[str]
-    ) -> None:
+    def _sort_out(self, entry: os.DirEntry[str], photos: dict[str, PhotoFile | Skipped]) -> None:
         name = entry.name
         extension = extension_of(name)
         if name[0] == ".":
             # Before macOS 14, iCloud left `.name.icloud` in the place of a file.
-            if extension == "icloud" and extension_of(real := name[1:-7]) in _PHOTOS:
+            if extension == "icloud" and extension_of(real := name[1:-7]) in kinds.LISTED:
                 path = os.path.join(os.path.dirname(entry.path), real)
                 photos[real] = Skipped(path, _IN_CLOUD)
             return
         try:
             if entry.is_dir():
                 self._queue(entry)
-            elif extension in kinds.VIDEOS:
-                videos.append(name)
             elif extension.endswith("_original"):
                 return  # exiftool's backup of a file whose tags it rewrote
             elif extension in kinds.UNSUPPORTED:
                 self.skip(entry.path, _UNSUPPORTED)
-            elif extension not in kinds.OTHERS and (photo := _photo(entry, extension in _PHOTOS)):
+            elif extension not in kinds.OTHERS and (
+                photo := _photo(entry, extension in kinds.LISTED)
+            ):
                 photos[name] = photo
         except OSError as error:
             if entry.is_symlink():
                 self.skip(entry.path, Message.tr("a link to something that cannot be reached"))
-            elif extension in _PHOTOS or _is_folder(entry):
+            elif extension in kinds.LISTED or _is_folder(entry):
                 self.skip(entry.path, explain(error))
 
     def _queue(self, folder: os.DirEntry[str]) -> None:

@@ -13,7 +13,7 @@ class DateSource(IntEnum):
     """Where a date was found. The lower one wins."""
 
     EXIF = 1
-    XMP = 2  # or IPTC, or a PNG's text
+    XMP = 2  # or IPTC, a PNG's text, or a video's container
     TAKEOUT = 3
     NAME = 4
     SAVED = 5  # EXIF's time of the last change, which is all that some cameras write

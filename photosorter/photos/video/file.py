@@ -125,7 +125,7 @@ class Video:
             times = [written_time(written)]
         else:
             times = [written_time(tags.get(_LOCAL_TIME)), _from_utc(written_time(written))]
-        return Description(dated(DateSource.EXIF, times))
+        return Description(dated(DateSource.XMP, times))
 
     def orientation(self, turn: int = 0) -> int:
         """As in EXIF, with `turn` more quarter turns clockwise."""

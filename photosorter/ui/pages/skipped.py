@@ -28,7 +28,6 @@ class SkippedPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._skipped: list[Skipped] = []
-        self._videos = 0
         self._lane = session.bridge.lane("skipped")
         self.status = squeezable(label(role="faint"))
         self.files = QTreeWidget()
@@ -54,24 +53,19 @@ class SkippedPage(Page):
 
     def _show(self, skipped: list[Skipped]) -> None:
         library, note = self.session.library, ""
-        videos = library.scanner.survey.videos
         if len(skipped) > MOST_LISTED:
             note = self.tr("The first {shown} of {count}.")
             note = note.format(shown=number(MOST_LISTED), count=number(len(skipped)))
-        self.status.setText(note if skipped or videos else self.tr("Nothing was skipped."))
-        if (skipped, videos) == (self._skipped, self._videos):
+        self.status.setText(note if skipped else self.tr("Nothing was skipped."))
+        if skipped == self._skipped:
             return
-        self._skipped, self._videos = skipped, videos
+        self._skipped = skipped
         self.files.clear()
         for path, reason in skipped[:MOST_LISTED]:
             why = translated(reason)
             item = QTreeWidgetItem(self.files, [readable(library.relative(path)), why])
             item.setToolTip(0, tip(readable(path)))
             item.setToolTip(1, tip(why))
-        if videos:
-            count = self.tr("1 video") if videos == 1 else self.tr("{count} videos")
-            why = self.tr("Photo Sorter sorts only photos")
-            QTreeWidgetItem(self.files, [count.format(count=number(videos)), why])
 
     def _reveal(self, item: QTreeWidgetItem) -> None:
         if (place := self.files.indexOfTopLevelItem(item)) < min(len(self._skipped), MOST_LISTED):

@@ -249,7 +249,7 @@ class ViewList(QListWidget):
             lines.append(Line(view, album.name, count, "", cap, place == 0, depth))
         lines.append(line(Kind.NO_ALBUM, self.tr("No album"), "none", apart=True))
         survey, slips = session.library.scanner.survey, tuple(sorted(session.slips))
-        skipped = len(survey.skipped) + len(session.table.problems()) + survey.videos
+        skipped = len(survey.skipped) + len(session.table.problems())
         new = self._contents.new
         rare = (
             Line(View(Kind.NEW, rows=new), self.tr("New"), len(new), "new"),

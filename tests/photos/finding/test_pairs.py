@@ -6,6 +6,7 @@ from PIL.ExifTags import Base
 
 from photosorter.photos.finding.pairs import Shots
 from photosorter.photos.finding.walk import find_photos
+from tests.filming import film
 from tests.photos.drawing import exif, saved, scene
 
 THEN = "2024:05:06 07:08:09"
@@ -116,3 +117,23 @@ def test_two_edits_are_both_shown(tmp_path):
     for name in ("a.jpg", "a~2.jpg", "a~3.jpg"):
         put(tmp_path, name)
     assert shown(tmp_path) == ["a~2.jpg", "a~3.jpg"]
+
+
+@pytest.mark.parametrize("muxing", [{}, {"movflags": "faststart"}])
+def test_only_a_short_video_is_the_clip_of_the_still_with_its_name(tmp_path, muxing):
+    clips = {"IMG_1.MOV": "IMG_1.HEIC", "P.MP": "P.MP.jpg", "IMG_2_HEVC.MOV": "IMG_2.JPG"}
+    stills, videos = [*clips.values(), "party.jpg"], ["party.mp4", "IMG_3.MOV"]
+    for name in stills:
+        put(tmp_path, name)
+    for name in (*clips, *videos):
+        shots = [scene(32, 32)] * (7 if name == "party.mp4" else 3)
+        film(tmp_path / name, shots, sound=None, rate=1, container="mp4", muxing=muxing)
+    assert shown(tmp_path) == sorted(stills + videos)
+    assert {name: Shots.of_folder(str(tmp_path)).shown_for(name) for name in clips} == clips
+
+
+def test_an_edited_video_stands_for_its_original_and_never_for_a_photo(tmp_path):
+    for name in ("IMG_0001.MOV", "IMG_E0001.MOV", "a-edited.avi"):
+        film(tmp_path / name, [scene(32, 32)], "mpeg4", None)
+    put(tmp_path, "a.jpg")
+    assert shown(tmp_path) == ["IMG_E0001.MOV", "a-edited.avi", "a.jpg"]

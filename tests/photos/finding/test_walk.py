@@ -166,11 +166,6 @@ def test_a_slow_drive_gives_the_same_listing_from_calls_that_overlap(tmp_path, m
     assert len(expected.photos) == 210 and len(expected.stand_ins) == 150
 
 
-def test_videos_are_counted_but_not_the_clips_of_live_photos(tmp_path):
-    fill(tmp_path, "IMG_1.HEIC", "IMG_1.MOV", "P.MP.jpg", "P.MP", "IMG_2.MOV", "b/IMG_1.mp4")
-    assert find_photos(str(tmp_path)).videos == 2
-
-
 def test_finding_loads_no_picture_library():
     code = "import sys, photosorter.photos.finding.walk\n"
     code += "sys.exit(bool({'numpy', 'PIL'} & {*sys.modules}))"

@@ -63,7 +63,7 @@ def test_skipped_files_are_listed_with_their_reasons(driver, folder):
     item = driver.skipped.files.topLevelItem(0)
     assert (driver.skipped.files.topLevelItemCount(), item.text(0)) == (2, "<i>page.jpg")
     assert item.text(1)
-    assert driver.skipped.files.topLevelItem(1).text(0) == "1 video"
+    assert driver.skipped.files.topLevelItem(1).text(1) == "not a video in a known format"
 
 
 def test_an_empty_folder_says_so(driver, tmp_path):
