@@ -100,7 +100,7 @@ class Trial:
 
     def export(self):
         how = ["--size", self.chance.randrange(200, 400), "--features", "pixels"]
-        how += [option for option in ("--zip", "--gallery") if self.chance.random() < 0.4]
+        how += [each for each in ("--zip", "--gallery", "--book") if self.chance.random() < 0.4]
         return ["export", self.folder, self.out, *how], self.answers
 
     def interrupt(self, words):
@@ -147,6 +147,8 @@ class Trial:
                 assert path.read_bytes().endswith(b"\xff\xd9"), path
                 with Image.open(path) as picture:
                     picture.load()
+            elif path.suffix == ".pdf":
+                assert path.read_bytes().rstrip().endswith(b"%%EOF"), path
             elif path.suffix == ".zip":
                 with zipfile.ZipFile(path) as archive:
                     assert archive.testzip() is None, path

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from photosorter.errors import PhotoSorterError
 from photosorter.library.core import Library
@@ -35,6 +35,7 @@ class FriendList(QWidget):
         self._area.setWidget(panel("side", self._list))
         heading = row(14, label(self.tr("Friends"), "section"), gap=0)
         self.setLayout(column(10, heading, self._area, gap=4))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self.refresh)
         session.changed.connect(self._quiet.start)
@@ -57,9 +58,9 @@ class FriendList(QWidget):
         self.setVisible(bool(counts))
 
     def _add(self, name: str) -> tuple[QPushButton, QLabel]:
-        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 115)
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 100)
         about = self.tr("Send {name} what is new").format(name=name)
-        line = button(short, partial(self.chosen.emit, name), "row", name=about)
+        line = button(f" {short}", partial(self.chosen.emit, name), "row", glyph="send", name=about)
         line.setObjectName("under-list")
         line.setLayout(row(None, news := label(role="heading"), margin=(0, 0, 10, 0)))
         line.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

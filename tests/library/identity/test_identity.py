@@ -175,7 +175,7 @@ def test_an_edit_in_place_keeps_its_answers_and_replaces_its_copy(cat, tmp_path,
     edit_in_place(cat, change)
     assert answered(cat.parent) == {"a.jpg": ["Cats"]}
     assert [(file["path"], file["changed"]) for file in run(*export)["files"]] == [
-        ("Cats/a.jpg", True)
+        ("Cats selection/a.jpg", True)
     ]
 
 

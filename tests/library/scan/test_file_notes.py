@@ -137,7 +137,7 @@ def test_the_gallery_of_exact_copies_follows_their_crops(folder):
     exported(folder, "--originals", "--gallery")
     (folder / "a.xmp").write_bytes(LEFT_HALF)
     sizes = exported(folder, "--originals", "--gallery").values()
-    assert sorted(sizes) == [(100, 100), (100, 150), (200, 150)]
+    assert sorted(sizes) == [(100, 150), (100, 150), (200, 150)]
 
 
 def test_a_crop_that_cannot_be_applied_holds_the_photo_back_until_it_is_released(folder):

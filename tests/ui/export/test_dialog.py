@@ -30,7 +30,8 @@ def exported(out, album="Cats"):
 
 def press_on(owner, photo, grid):
     """The button on a photo's tile."""
-    QTest.mouseMove(grid.viewport(), owner.point(photo, grid))
+    window = grid.window()
+    QTest.mouseMove(window.windowHandle(), grid.viewport().mapTo(window, owner.point(photo, grid)))
     owner.settle()
     grid.viewport().repaint()
     point = grid.button_at(owner.row(photo)).center().toPoint()
