@@ -43,6 +43,8 @@ class Query:
     """Has a file in this folder, or below it."""
     favourites: bool = False
     words: Found | None = None
+    video: bool | None = None
+    """True for videos only, and False for none."""
 
 
 EVERYTHING = Query()
@@ -64,6 +66,8 @@ def matching(table: PhotoTable, sorting: Sorting, query: Query) -> Mask:
         found &= sorting.favourite
     if query.words:
         found &= query.words.matches(len(found))
+    if query.video is not None:
+        found &= (table.durations(np.arange(len(found))) > 0) == query.video
     if query.since or query.until:
         dates = table.dates(np.arange(len(found)))
         found &= dates >= start_of(query.since or date.min)

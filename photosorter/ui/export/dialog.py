@@ -30,9 +30,10 @@ from photosorter.ui.widgets.controls import (
     data_size,
     label,
     number,
-    photos,
+    photos_and_videos,
     row,
     tab_through,
+    videos,
 )
 
 MOST_NOTES = 3
@@ -148,7 +149,9 @@ class ExportDialog(QDialog):
         skipped = [(album, row) for album, row in choice.left_out if members[album][row]]
         self.contents.show_chosen(sorting, chosen, skipped, set(self._rejected), in_place=in_place)
         total = sum(map(len, chosen.rows.values()))
-        text = self.tr("{photos}. Checking the destination…").format(photos=photos(total))
+        filmed = sum(int((library.table.durations(own) > 0).sum()) for own in chosen.rows.values())
+        text = self.tr("{photos}. Checking the destination…")
+        text = text.format(photos=photos_and_videos(total, filmed))
         self._set_state(text, busy=True)
         self._note(self._left_out())
         self.go.setEnabled(bool(total) and not choice.crop)  # crops are shown with the plan
@@ -165,7 +168,9 @@ class ExportDialog(QDialog):
         total, removed = plan.photos, len(plan.removals)
         changed = sum(len(album.jobs) for album in plan.albums)
         summary = self.tr("{photos}, about {size}, in {folders}.").format(
-            photos=photos(total), size=data_size(size), folders=self._folders(plan)
+            photos=photos_and_videos(total, plan.videos),
+            size=data_size(size),
+            folders=self._folders(plan),
         )
         if not total:
             summary = self.tr("There is nothing to export.")
@@ -194,6 +199,7 @@ class ExportDialog(QDialog):
             return []
         counts = (
             (len(self.contents.held.holds), self.tr("{count} held back")),
+            (self._chosen.videos, videos(self._chosen.videos)),
             (self._chosen.unsure, self.tr("{count} unsure")),
             (self._chosen.waiting, self.tr("{count} not yet analysed")),
             (self._chosen.with_people, self.tr("{count} with people")),
@@ -246,7 +252,9 @@ class ExportDialog(QDialog):
 
     def _finish(self, plan: ExportPlan, outcome: Outcome) -> None:
         text = self.tr("Done: {photos} in {folders}.")
-        count = photos(plan.photos - len(outcome.failed))
+        lost = dict(outcome.failed)
+        filmed = sum(bool(c.item.duration) and c.item.source not in lost for c in plan.copies)
+        count = photos_and_videos(plan.photos - len(outcome.failed), filmed)
         self._set_state(text.format(photos=count, folders=self._folders(plan)))
         failed = self.tr("Could not copy {file}: {reason}.")
         self._note(
@@ -274,10 +282,11 @@ class ExportDialog(QDialog):
             self._session.bridge.failed.emit(error)
 
     def _report(self, stage: Stage, done: int, total: int) -> None:
-        text = self.tr("Exporting: {done} of {total}")
+        text = self.tr("Exporting: {percent}%")
         if stage is not Stage.EXPORTING:
             text = self.tr("Looking at the photos: {done} of {total}")
-        self.summary.setText(text.format(done=number(done), total=number(total)))
+        percent = 100 * done // max(total, 1)
+        self.summary.setText(text.format(done=number(done), total=number(total), percent=percent))
         self._bar.setRange(0, total)
         self._bar.setValue(done)
 

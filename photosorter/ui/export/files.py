@@ -8,8 +8,9 @@ from PySide6.QtCore import QAbstractListModel, QAbstractTableModel, QModelIndex,
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QHeaderView, QListView, QTableView
 
-from photosorter.photos.decode import decode
-from photosorter.photos.read import Unreadable, read
+from photosorter.library.analysis.reading import ReadPhoto
+from photosorter.photos.pixels import Wanted
+from photosorter.photos.read import Unreadable
 from photosorter.share.album_plan import Action, Kept
 from photosorter.share.plan import Plan
 from photosorter.ui.session.session import Session
@@ -120,7 +121,7 @@ class _Copies(QAbstractListModel):
 
 def _picture(file: str) -> QImage | None:
     try:
-        return as_image(decode(read(file), 2 * KEPT_SIDE).pixels)
+        return as_image(ReadPhoto(file).picture(Wanted(2 * KEPT_SIDE, 2 * KEPT_SIDE)).pixels)
     except Unreadable:
         return None
 

@@ -76,6 +76,10 @@ class ExportForm(QWidget):
         self.no_people = self._box(self.tr("Leave out photos with people"))
         self.exclusive = self._box(self.tr("Leave out photos also in another album"))
         self.unsure = self._box(self.tr("Include unsure photos"))
+        self.videos = self._box(self.tr("Include videos"))
+        self.videos.setToolTip(
+            tip(self.tr("They go whole, with their sound. Watch them before you send them."))
+        )
         self.preset = self._combo(self.tr("Size"), {})
         self._safe = label(self.tr("Copies have no location or camera details."), "faint")
         self.warning = label(
@@ -104,7 +108,7 @@ class ExportForm(QWidget):
         layout = column(
             *(row(self.friend, self.name), 4, label(self.tr("Photos"), "heading")),
             *(self._album_area, self.which, self._dates, row(self.best, self.best_count, None)),
-            *(self.bursts, self.no_people, self.exclusive, self.unsure, 6),
+            *(self.bursts, self.no_people, self.exclusive, row(self.unsure, self.videos), 6),
             *(label(self.tr("Copies"), "heading"), self.preset, self._safe, self.warning),
             *(self.crop, row(self.numbered, self.no_date), 6),
             label(self.tr("Also make"), "heading"),
@@ -131,7 +135,7 @@ class ExportForm(QWidget):
                 self.friend.setCurrentIndex(self.friend.count() - 1)
         self.friend.addItem(self.tr("For a new friend…"), NEW_FRIEND)
         self.friend.blockSignals(False)
-        for box in (self.best, self.bursts, self.exclusive, self.unsure):
+        for box in (self.best, self.bursts, self.exclusive, self.unsure, self.videos):
             box.setChecked(False)
         self._show(Choice(), Options(), self._usual_destination())
         self._turn_to_friend()
@@ -168,6 +172,7 @@ class ExportForm(QWidget):
             exclusive=self.exclusive.isChecked(),
             without_people=self.no_people.isChecked(),
             unsure=self.unsure.isChecked(),
+            videos=self.videos.isChecked(),
             crop=self.crop.currentData(),
             friend=friend.name if isinstance(friend, Friend) else typed or None,
         )

@@ -43,9 +43,12 @@ class FilterBar(QWidget):
             " " + self.tr("Favourites"), self.toggle_favourites, "filter", glyph="heart"
         )
         self.favourites.setCheckable(True)
+        self.kind = self._with_menu(self.tr("Photos or videos"), "video", self._list_kinds)
+        self.kind.setMinimumWidth(0)
         self._clear = button("", self.clear, "quiet", glyph="close", name=self.tr("Clear filters"))
-        self.setLayout(row(self.dates, self.folder, self.favourites, self._clear, gap=6))
+        self.setLayout(row(self.dates, self.folder, self.kind, self.favourites, self._clear, gap=6))
         contents.changed.connect(self._drop_lost_folder)
+        contents.changed.connect(self._show)
         self._show()
 
     def clear(self) -> None:
@@ -58,6 +61,9 @@ class FilterBar(QWidget):
 
     def set_folder(self, folder: str | None) -> None:
         self.set_query(replace(self.query, folder=folder))
+
+    def set_video(self, video: bool | None) -> None:
+        self.set_query(replace(self.query, video=video))
 
     def toggle_favourites(self) -> None:
         self.set_query(replace(self.query, favourites=not self.query.favourites))
@@ -80,6 +86,9 @@ class FilterBar(QWidget):
         folder = readable(query.folder or "")
         name = os.path.basename(folder) or folder
         self._caption(self.folder, name, folder, self.tr("All folders"))
+        kind = {True: self.tr("Videos"), False: self.tr("Photos"), None: ""}[query.video]
+        self._caption(self.kind, kind, kind, "")
+        self.kind.setVisible(self._contents.has_videos or bool(kind))
         self.favourites.setChecked(query.favourites)
         self._clear.setVisible(query != EVERYTHING)
 
@@ -99,6 +108,14 @@ class FilterBar(QWidget):
         made.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         restyle(made, menu=True)
         return made
+
+    def _list_kinds(self, menu: QMenu) -> None:
+        for video, text in (
+            (None, self.tr("Photos and videos")),
+            (False, self.tr("Only photos")),
+            (True, self.tr("Only videos")),
+        ):
+            add_choice(menu, text, partial(self.set_video, video), on=self.query.video is video)
 
     def _list_periods(self, menu: QMenu) -> None:
         def add(name: str, period: Period | None, note: str = "") -> None:

@@ -65,6 +65,7 @@ class MarkingCanvas(Canvas):
         self._lift()
         self.album, self.show_badges, self._brush = album, album is None, None
         self.show_cursor()
+        self.follow_video()
         policy = Qt.ContextMenuPolicy
         self.setContextMenuPolicy(policy.PreventContextMenu if album else policy.CustomContextMenu)
         self.follow()

@@ -8,7 +8,7 @@ from photosorter.library.model.local_clock import DAY
 from photosorter.library.scan.arrivals import Arrivals
 from photosorter.ui.session.session import Session
 
-Outline = tuple[tuple[Folder, ...], tuple[int, ...], tuple[int, ...]]
+Outline = tuple[tuple[Folder, ...], tuple[int, ...], tuple[int, ...], bool]
 
 
 class Contents(QObject):
@@ -24,6 +24,7 @@ class Contents(QObject):
         """The latest first."""
         self.new: tuple[int, ...] = ()
         """Rows of the photos that were not there when their folders were last open."""
+        self.has_videos = False
         session.scanning.advanced.connect(self._look)
 
     def _look(self) -> None:
@@ -46,11 +47,12 @@ class Contents(QObject):
                 self._counted[1],
                 tuple((np.unique(years)[::-1] + 1970).tolist()),
                 tuple(self._arrivals.look(roots).tolist()) if scanned else new,
+                bool(table.durations(rows).any()),
             )
 
         self._lane.latest(work, self._show)
 
     def _show(self, outline: Outline) -> None:
-        if outline != (self.folders, self.years, self.new):
-            self.folders, self.years, self.new = outline
+        if outline != (self.folders, self.years, self.new, self.has_videos):
+            self.folders, self.years, self.new, self.has_videos = outline
             self.changed.emit()

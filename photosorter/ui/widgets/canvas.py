@@ -23,6 +23,7 @@ from photosorter.ui.session.thumbnails import Thumbnails, as_image, fitted
 from photosorter.ui.translation import translated
 from photosorter.ui.widgets import badges, theme
 from photosorter.ui.widgets.badges import Badge, Tone
+from photosorter.ui.widgets.video_bar import VideoBar
 
 # Sizes go up in steps, so that resizing the window seldom decodes again.
 STEP = 512
@@ -30,6 +31,8 @@ STEP = 512
 LONGEST = 8192
 # A photo zooms to twice its full size, and a small one to twice the size that fills the view.
 BEYOND, WHEEL_NOTCH, KEY_PAN = 2, 1.25, 80
+FRAME_STEPS = {Qt.Key.Key_Comma: -1, Qt.Key.Key_Period: 1}
+BAR_WIDTH, BAR_MARGIN = 560, 12
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -59,6 +62,9 @@ class Canvas(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.video_bar = VideoBar(session, self._side, self)
+        self.video_bar.frame_changed.connect(self.update)
+        session.changed.connect(self.follow_video)
         thumbnails.arrived.connect(self.update)
         session.changed.connect(self._load_next)
         session.changed.connect(self.update)
@@ -75,12 +81,16 @@ class Canvas(QWidget):
         }
         for each in self._wanted:
             self._thumbnails.get(each, STEP)
+        self.follow_video()
         self._load_next()
         self.update()
 
+    def follow_video(self) -> None:
+        self.video_bar.show_row(self.row if self.show_badges else None)
+
     def picture(self) -> QPixmap | None:
-        if self.row is None:
-            return None
+        if self.row is None or self.video_bar.frame:
+            return self.video_bar.frame
         photo, wanted = self._key(self.row, 0)[:2], self._side() * self.zoom
         sizes = {
             k[2]: p for k, p in self._loaded.items() if k[:2] == photo and isinstance(p, QPixmap)
@@ -153,10 +163,18 @@ class Canvas(QWidget):
             self._pan(QPointF(*way) * -KEY_PAN)
         elif self.zoom > 1 and event.key() == Qt.Key.Key_Escape:
             self.zoom_to(1)
+        elif self.video_bar.isVisible() and event.key() == Qt.Key.Key_P:
+            self.video_bar.play()
+        elif self.video_bar.isVisible() and (step := FRAME_STEPS.get(Qt.Key(event.key()))):
+            self.video_bar.step(step)
         else:
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        width = min(self.width() - 2 * BAR_MARGIN, BAR_WIDTH)
+        height = self.video_bar.sizeHint().height()
+        left, top = (self.width() - width) // 2, self.height() - height - BAR_MARGIN
+        self.video_bar.setGeometry(left, top, width, height)
         self._load_next()
 
     def paintEvent(self, event: QPaintEvent) -> None:

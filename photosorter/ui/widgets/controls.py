@@ -43,6 +43,19 @@ def number(count: int) -> str:
     return f"{count:,}" if QLocale().name() == "C" else QLocale().toString(count)
 
 
+def videos(count: int) -> str:
+    if count == 1:
+        return QCoreApplication.translate("Counts", "1 video")
+    return QCoreApplication.translate("Counts", "{count} videos").format(count=number(count))
+
+
+def photos_and_videos(total: int, filmed: int) -> str:
+    if filmed in (0, total):
+        return videos(filmed) if filmed else photos(total)
+    both = QCoreApplication.translate("Counts", "{photos} and {videos}")
+    return both.format(photos=photos(total - filmed), videos=videos(filmed))
+
+
 def photos(count: int) -> str:
     if count == 1:
         return QCoreApplication.translate("Counts", "1 photo")

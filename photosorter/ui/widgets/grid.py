@@ -17,6 +17,7 @@ from photosorter.ui.widgets import badges, dates, theme
 from photosorter.ui.widgets.controls import tip
 from photosorter.ui.widgets.justified import GAP, Numbers, Section
 from photosorter.ui.widgets.justified_view import Index, JustifiedView
+from photosorter.ui.widgets.skimming import Skimming, length_of
 
 RADIUS = 6
 # A photo that is narrower or wider than this is shown whole inside a tile that is not.
@@ -53,6 +54,7 @@ class PhotoGrid(JustifiedView):
         self._by_keys = False
         self.setAccessibleName(name)
         self.setMouseTracking(True)
+        self.skimming = Skimming(self)
         thumbnails.arrived.connect(self.viewport().update)
         session.changed.connect(self.viewport().update)
 
@@ -114,7 +116,9 @@ class PhotoGrid(JustifiedView):
         name = readable(os.path.basename(session.table.paths[row]))
         marks = badges.spoken(badges.badges_of(session, row))
         liked = self.tr("Favourite") if session.sorting.favourite[row] else ""
-        return "\n".join(filter(None, (name, dates.taken(session.table, row), marks, liked)))
+        seconds = session.table.durations([row]).item()
+        video = self.tr("Video, {length}").format(length=length_of(seconds)) if seconds else ""
+        return "\n".join(filter(None, (name, video, dates.taken(session.table, row), marks, liked)))
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         """The focus ring waits for a key, such as the Tab that led here."""
@@ -151,7 +155,8 @@ class PhotoGrid(JustifiedView):
         return self.thumbnails.get(row, min(rect.width(), rect.height()) * self.devicePixelRatioF())
 
     def paint_photo(self, painter: QPainter, row: int, rect: QRectF) -> None:
-        pixmap = self.picture(row, rect)
+        skimmed = self.skimming.frame(row, rect)
+        pixmap = skimmed[1] if skimmed else self.picture(row, rect)
         whole = fitted(pixmap.width(), pixmap.height(), rect) if pixmap else QRectF()
         if whole.width() * whole.height() > (1 - SAME_SHAPE) * rect.width() * rect.height():
             whole = rect
@@ -166,6 +171,7 @@ class PhotoGrid(JustifiedView):
             spot = QRectF(0, 0, 36, 36)
             spot.moveCenter(rect.center())
             theme.draw_glyph(painter, "skipped", spot, theme.colours().faint)
+        self.skimming.paint(painter, row, rect)
 
     def _paint_headings(self, painter: QPainter, area: QRectF) -> None:
         boxes, font = self.placed.headings, QFont(self.font())
