@@ -75,6 +75,8 @@ def album(arguments: Namespace) -> Result:
     change: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if arguments.kind == "auto":
         change["kind"] = ""
+    if arguments.kind or arguments.describe is not None:  # the one takes the other's place
+        change = {"kind": ""} | change | {"description": arguments.describe or ""}
     with editing() as (editor, catalogue):
         if arguments.inside is not None:
             change["inside"] = _existing(catalogue, arguments.inside).id
@@ -88,6 +90,10 @@ def album(arguments: Namespace) -> Result:
         every = catalogue.albums()
     if arguments.delete:
         return Result({"deleted": found.name}, f"Deleted the album {shown(found.name)}.")
+    if change.get("description"):
+        from photosorter.cli.searching import get_model  # brings the whole library
+
+        get_model(arguments)
     facts = next(album_facts(each, each.inside, every) for each in every if each.id == found.id)
     return Result(facts, f"Saved the album {album_line(facts)}.")
 
@@ -104,6 +110,7 @@ def album_facts(album: Album, inside: int | None, every: Sequence[Album]) -> dic
         "inside": next((each.name for each in every if each.id == inside), None),
         "kind": album.kind or "auto",
         "particular": album.particular,
+        "description": album.description or None,
     }
 
 
@@ -112,6 +119,7 @@ def album_line(facts: dict[str, object]) -> str:
         f"inside {facts['inside']}": facts["inside"],
         f"kind: {facts['kind']}": facts["kind"] != "auto",
         "particular": facts["particular"],
+        f"“{facts['description']}”": facts["description"],
     }
     said = ", ".join(note for note, applies in notes.items() if applies)
     return shown(f"{facts['name']} ({said})" if said else str(facts["name"]))

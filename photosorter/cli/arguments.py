@@ -132,8 +132,11 @@ def _add_album(album: argparse.ArgumentParser) -> None:
     place("--inside", metavar="A", help="its photos are in this album too")
     place("--top", action="store_true", help="inside no other album")
     add("--particular", action=argparse.BooleanOptionalAction, help="it holds one particular pet")
-    add("--kind", choices=[kind or "auto" for kind in KINDS], help="what it holds unasked")
+    holds = album.add_mutually_exclusive_group().add_argument
+    holds("--kind", choices=[kind or "auto" for kind in KINDS], help="what it holds unasked")
+    holds("--describe", metavar="TEXT", help="it holds what fits these English words")
     add("--delete", action="store_true", help="delete the album, and no photo")
+    _add_search_model(album)
 
 
 def _add_search(search: argparse.ArgumentParser) -> None:

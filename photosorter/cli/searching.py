@@ -11,8 +11,8 @@ from photosorter.errors import PhotoSorterError
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.model.query import Query, matching
 from photosorter.library.search import model
-from photosorter.library.search.finder import valid_text
 from photosorter.library.search.setting import Setting
+from photosorter.store.album_rows import valid_text
 
 NEEDED = (
     "Searching what photos show needs SigLIP, which understands English: one download of "
@@ -21,7 +21,8 @@ NEEDED = (
 
 
 def search(arguments: Namespace) -> Result:
-    text = valid_text(arguments.text)
+    if not (text := valid_text(arguments.text)):
+        raise PhotoSorterError("There is nothing to search for.")
     with opened(arguments) as (library, progress):
         albums = [library.catalogue.album(name) for name in arguments.album]
         if None in albums:

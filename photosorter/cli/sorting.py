@@ -61,6 +61,11 @@ def sort(arguments: Namespace) -> Result:
         totals = [f"{album.name} {sorting.members(album.id).sum():,}" for album in sorting.albums]
         totals += [f"unsure {(sorting.unsure & sorting.shown).sum():,}"]
         totals += [f"no album {(sorting.in_none & sorting.shown).sum():,}"]
+        lines += [
+            f"{shown(album.name)} holds only your answers, since the search model is not at hand."
+            for album in sorting.albums
+            if album.description and sorting.waiting(album.id).any()
+        ]
         return with_skipped(library, {"photos": photos}, [*lines, "; ".join(totals)])
 
 

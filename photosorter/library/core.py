@@ -55,7 +55,9 @@ class Library:
         )
         self.twins = Twins(table, self.catalogue, self.cache, self.pictures)
         words = Words(WordIndex(table, self.cache, self.pictures, self.pool), self.cache)
-        self.learner = Learner(table, self.cache, self.analyser, self.pictures, self.pool)
+        self.learner = Learner(
+            table, self.cache, self.analyser, self.pictures, self.pool, words.described
+        )
         self.finder = Finder(table, self.learner, words)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
         self.subjects = Subjects(table, self.analyser, self.pictures, self.editor.strokes)

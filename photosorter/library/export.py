@@ -85,13 +85,23 @@ def plan_export(
     ]
     ledger = CatalogueLedger(library.catalogue.exports)
     planned = plan(destination, albums, options, ledger, safeguards(library))
+    waiting = {album for album in rows if sorting.waiting(album).any()}
+    planned.warnings.extend(
+        Message.tr(
+            "{album} waits for the search model to see every photo, so it may lack some, "
+            "and its earlier copies stay",
+            album=each.album.name,
+        )
+        for each in planned.albums
+        if each.album.id in waiting
+    )
     planned.warnings.extend(
         Message.tr(
             "{album} has lost its examples, so its earlier copies stay until it has new ones",
             album=each.album.name,
         )
         for each in planned.albums
-        if each.kept and not withdrawals.has_evidence(each.album.id)
+        if each.kept and not (each.album.id in waiting or withdrawals.has_evidence(each.album.id))
     )
     return ExportPlan(**vars(planned), choice=replace(choice, albums=tuple(rows)))
 

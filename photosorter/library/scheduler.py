@@ -50,8 +50,10 @@ class Scheduler:
         """Photos are indexed for search, even though no album needs that."""
         self.index_held = False
         """The owner paused the index, or a search is choosing which photos come first."""
-        self.indexed = 0
-        """How many photos the last round of the index took in."""
+        self.indexed = False
+        """The last round of the index took in some photos."""
+        self._descriptions: list[str] = []
+        self._learned_from = 0
         self._generation = cache.generation
         self._refilling = False
 
@@ -82,12 +84,13 @@ class Scheduler:
             case Job.SCAN:
                 self._scan(progress)
             case Job.LEARN:
-                self._learner.learn(self._catalogue.albums(), hurry=self.analysing)
+                albums, self._learned_from = self._catalogue.albums(), self._revision
+                self._descriptions = [album.description for album in albums if album.description]
+                self._learner.learn(albums, hurry=self.analysing)
             case Job.LOOK_CLOSER:
                 self._learner.looks.take(self._learner.wanted[: self._looks_a_round], progress)
             case Job.INDEX:
-                most, needed = self._looks_a_round, self.keeps_index and model.at_hand()
-                self.indexed = self._finder.index(progress, most) if needed else 0
+                self._index(progress)
 
     def finish(self, job: Job) -> None:
         """Its work is done, so want what follows from it."""
@@ -95,7 +98,9 @@ class Scheduler:
         if job is Job.SCAN:
             self._generation = self._cache.generation
         if job is Job.INDEX:
-            if self.indexed:
+            if self._descriptions and self._learned_from != self._revision:
+                self.want(Job.LEARN)
+            elif self.indexed:
                 self.want(Job.INDEX)
             return
         if job is not Job.LEARN:
@@ -108,7 +113,7 @@ class Scheduler:
         self._refilling = lost
         if self._learner.wanted:
             self.want(Job.LOOK_CLOSER)
-        if self.keeps_index:
+        if self.keeps_index or self._descriptions:
             self.want(Job.INDEX)
 
     def abandon(self, job: Job) -> None:
@@ -122,6 +127,18 @@ class Scheduler:
         while job := self.start():
             self.work(job, progress)
             self.finish(job)
+
+    @property
+    def _revision(self) -> int:
+        return self._finder.words.index.revision
+
+    def _index(self, progress: Progress) -> None:
+        """In rounds, the photos that described albums are likeliest to hold come first."""
+        finder, most, before = self._finder, self._looks_a_round, self._revision
+        needed = (self.keeps_index or self._descriptions) and model.at_hand()
+        if needed and not (most and finder.index_likeliest(self._descriptions, progress)):
+            finder.index(progress, most)
+        self.indexed = self._revision != before
 
     def _due(self, job: Job) -> bool:
         held = job is Job.LOOK_CLOSER and (self.analysing or Job.LEARN in self.running)

@@ -8,18 +8,18 @@ from photosorter.errors import PhotoSorterError
 from photosorter.message import Message
 from photosorter.store.records import KINDS, Album
 
-LONGEST_NAME = 100
+LONGEST_NAME, LONGEST_TEXT = 100, 300
 
 
 def read(db: sqlite3.Connection) -> list[Album]:
     rows = db.execute(
-        """SELECT id, name, particular, strictness, kind,
+        """SELECT id, name, particular, strictness, kind, description,
             CASE WHEN inside NOT IN (SELECT id FROM albums WHERE deleted) THEN inside END
         FROM albums WHERE NOT deleted ORDER BY id"""
     )
     return [
-        Album(id, name, bool(one), strictness, inside=inside, kind=kind)
-        for id, name, one, strictness, kind, inside in rows
+        Album(id, name, bool(one), strictness, inside=inside, kind=kind, description=words)
+        for id, name, one, strictness, kind, words, inside in rows
     ]
 
 
@@ -59,8 +59,10 @@ def save(db: sqlite3.Connection, album: Album) -> None:
             )
     db.execute(
         """UPDATE albums SET name = :name, particular = :particular, strictness = :strictness,
-            deleted = :deleted, inside = :inside, kind = :kind WHERE id = :id""",
-        vars(album) | {"name": valid_name(album.name)},
+            deleted = :deleted, inside = :inside, kind = :kind, description = :description
+        WHERE id = :id""",
+        vars(album)
+        | {"name": valid_name(album.name), "description": valid_text(album.description)},
     )
 
 
@@ -75,3 +77,16 @@ def valid_name(name: str) -> str:
             Message.tr("The album name {name} has characters that are not text.", name=ascii(name))
         )
     return name
+
+
+def valid_text(text: str) -> str:
+    """A description, or a search that may become one."""
+    text = " ".join(text.split())
+    if len(text) > LONGEST_TEXT or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise PhotoSorterError(
+            Message.tr(
+                "A search or description must be text of at most {most} characters.",
+                most=LONGEST_TEXT,
+            )
+        )
+    return text

@@ -25,6 +25,8 @@ class Album:
     """The id of the album that the owner put it in, or `TOP`. None lets the learner place it."""
     kind: str = ""
     """What it holds before any answer, one of `KINDS`. Empty leaves that to the learner."""
+    description: str = ""
+    """English words for what it holds before any answer. They take the place of a `kind`."""
 
     @property
     def kind_by_name(self) -> str:

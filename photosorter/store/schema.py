@@ -58,6 +58,7 @@ MIGRATIONS: Sequence[Sequence[str]] = (
     (
         "ALTER TABLE albums ADD inside INTEGER",
         "ALTER TABLE albums ADD kind TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE albums ADD description TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE photos ADD may_share INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE photos ADD favourite INTEGER",
         "ALTER TABLE photos ADD turn INTEGER NOT NULL DEFAULT 0",

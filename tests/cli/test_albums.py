@@ -15,12 +15,13 @@ def places():
 def test_an_album_is_made_moved_renamed_and_deleted(tmp_path):
     photo = save(tmp_path / "photos/a.jpg")
     made = run("album", "Rex", "--inside", "dogs", "--particular")
-    assert made == {"name": "Rex", "inside": "Dogs", "kind": "auto", "particular": True}
+    said = {"name": "Rex", "inside": "Dogs", "kind": "auto", "particular": True}
+    assert made == said | {"description": None}
     run("label", photo, "--album", "Rex")
     run("album", "rex", "--rename", "Max", "--kind", "dogs")
     assert say("albums").splitlines()[2] == "Max (inside Dogs, kind: dogs, particular)"
     changed = run("album", "Max", "--top", "--kind", "auto", "--no-particular")
-    assert changed == {"name": "Max", "inside": None, "kind": "auto", "particular": False}
+    assert changed == made | {"name": "Max", "inside": None, "particular": False}
     run("album", "Max", "--inside", "Dogs")
     run("album", "Dogs", "--delete")
     assert places() == {"Cats": None, "Max": None}

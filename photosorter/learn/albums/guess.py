@@ -19,6 +19,8 @@ from photosorter.learn.vectors import Floats, unit
 
 # The log odds that score 0.75. A logistic curve would pile most photos onto 0 and 1.
 SPREAD = 6.0
+# The odds of a photo that has not been compared with an album's description.
+UNSEEN = -100.0
 
 
 def scores_of(odds: Floats) -> Floats:
@@ -65,11 +67,18 @@ def _odds(
     space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], closer: Closer | None
 ) -> dict[int, Floats]:
     taught = {n: nature for n, nature in enumerate(natures) if nature.scope is not Scope.EMPTY}
+    built_in = {
+        album: _described(space, nature.described, answers[:, album])
+        for album, nature in taught.items()
+        if nature.described is not None
+    }
     if not space.reference:
-        return {album: odds_from_clicks(space, answers[:, album]) for album in taught}
+        return built_in | {
+            n: odds_from_clicks(space, answers[:, n]) for n in taught.keys() - built_in
+        }
     heads = {head for nature in natures for head in nature.heads}
     known = looked_closer(space, heads, closer) if closer else space.known
-    built_in, liked, things = {}, {}, []
+    liked, things = {}, []
     for album, nature in taught.items():
         own = answers[:, album]
         if nature.scope is Scope.ONE:
@@ -77,8 +86,10 @@ def _odds(
         elif nature.scope is Scope.KIND:
             odds = known[:, nature.heads].max(axis=1)
             built_in[album] = corrected(space, odds, own)
-            # Toy cats, say: the heads know nothing of what this owner means.
-            if (odds[own > 0] < TUNING.unsure).sum() > max(TUNING.agreeing * (own > 0).sum(), 2):
+            if _beyond(odds, own):
+                things.append(album)
+        elif nature.described is not None:
+            if _beyond(nature.described, own):
                 things.append(album)
         else:
             things.append(album)
@@ -90,6 +101,18 @@ def _odds(
             odds = short_of_sure(odds)
         built_in[album] = np.maximum(odds, built_in.get(album, odds))
     return built_in
+
+
+def _beyond(odds: Floats, answers: NDArray[np.int8]) -> bool:
+    """Toy cats, say: the odds that it started from know nothing of what this owner means."""
+    missed = (odds[answers > 0] < TUNING.unsure).sum()
+    return bool(missed > max(TUNING.agreeing * (answers > 0).sum(), 2))
+
+
+def _described(space: Space, odds: Floats, answers: NDArray[np.int8]) -> Floats:
+    """An example whose file is away has no odds. It teaches as one that was in doubt."""
+    refined = corrected(space, np.nan_to_num(odds), answers)
+    return np.where(np.isnan(odds) & (answers == Answer.NONE), np.float32(UNSEEN), refined)
 
 
 def _ceilings(space: Space, answers: NDArray[np.int8]) -> Floats:

@@ -1,7 +1,7 @@
 """First which kind, then which one: what each album is, and which lies inside which."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 import numpy as np
@@ -22,6 +22,8 @@ class Wish:
     particular: bool = False
     from_clicks: bool = False
     """It is of no built-in kind, whatever its examples show."""
+    described: Floats | None = None
+    """The odds that each photo fits its description; NaN where that is not known yet."""
 
 
 class Scope(Enum):
@@ -29,6 +31,8 @@ class Scope(Enum):
     """There is nothing to go on."""
     KIND = auto()
     """All cats, or everyone."""
+    DESCRIBED = auto()
+    """Whatever fits some words."""
     ONE = auto()
     """One pet, one breed, or one particular thing."""
     THING = auto()
@@ -42,6 +46,7 @@ class Nature:
     scope: Scope
     heads: tuple[Head, ...] = ()
     """The kinds that it holds, or chooses among."""
+    described: Floats | None = field(default=None, compare=False)
 
     def holds(self, other: "Nature") -> bool:
         return self.scope is Scope.KIND and bool(other.heads) and {*other.heads} <= {*self.heads}
@@ -59,6 +64,8 @@ def natures_of(space: Space, answers: NDArray[np.int8], wishes: Sequence[Wish]) 
 
 def nature_of(space: Space, answers: NDArray[np.int8], wish: Wish) -> Nature:
     yes = space.one_a_shot(answers > 0)[: TUNING.compared]
+    if wish.described is not None and not (wish.particular and len(yes)):
+        return Nature(Scope.DESCRIBED, described=wish.described)
     if space.reference and wish.kind is not None and not wish.particular:
         return Nature(Scope.KIND, (wish.kind,))
     if not len(yes):

@@ -21,9 +21,17 @@ VOICES = 8
 """The look-alikes that the whole lift takes. Fewer let one false match bring in others."""
 SPEAKERS = 128
 """The most matches that are compared with. More are slower, and lift more in a large library."""
+ALONE = 1.5
+"""What an album takes off a match that no other vouches for. A search shows it; an export would
+send it."""
 
 
-def odds_of_matching(odds: Floats, wholes: Vectors | None) -> Floats:
+def means_anyone(text: str) -> bool:
+    """Captions seldom say that a photo has people in it, so the model cannot find them."""
+    return text.casefold() in ("people", "person", "a person", "persons", "someone", "anyone")
+
+
+def odds_of_matching(odds: Floats, wholes: Vectors | None, alone: float = 0) -> Floats:
     """From the model's log odds for each photo, NaN if unseen, to odds that are even at the cut.
 
     `wholes` are DINOv2's vectors, in an order that makes any prefix a fair sample. It errs in other
@@ -32,13 +40,14 @@ def odds_of_matching(odds: Floats, wholes: Vectors | None) -> Floats:
     own = odds - np.float32(CLEAR)
     speakers = np.flatnonzero(own > -2)[:SPEAKERS]
     if wholes is None or not len(speakers):
-        return own
+        return own - np.float32(alone)
     weights, theirs = (1 + np.tanh(own[speakers])) / 2, unit(wholes[speakers])
     best = np.quantile(odds[own > 0], 0.9) if (own > 0).any() else USUAL_BEST
     lift = LIFT - np.clip(best - USUAL_BEST, *LEEWAY)
-    hopeful, lifted = np.flatnonzero(own > -lift - 2), own.copy()
+    hopeful, lifted = np.flatnonzero(own > -lift - 2), own - np.float32(alone)
     for rows in np.split(hopeful, range(CHUNK, len(hopeful), CHUNK)):
         alike = np.clip((unit(wholes[rows]) @ theirs.T - ALIKE[0]) / (ALIKE[1] - ALIKE[0]), 0, 1)
         voices = np.where(rows[:, None] == speakers, 0, alike * weights)
-        lifted[rows] += lift * np.sort(voices, axis=1)[:, -VOICES:].sum(axis=1) / VOICES
+        vouched = np.sort(voices, axis=1)[:, -VOICES:].sum(axis=1) / VOICES
+        lifted[rows] += lift * vouched + alone * np.minimum(3 * vouched, 1)
     return lifted

@@ -21,6 +21,7 @@ from photosorter.learn.albums.slips import slips
 from photosorter.learn.albums.space import Space, prepare
 from photosorter.learn.likeness import bursts
 from photosorter.learn.vectors import Floats
+from photosorter.learn.words.matches import means_anyone
 from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.analysis.closer_looks import CloserLooks
 from photosorter.library.analysis.pictures import Pictures
@@ -50,16 +51,31 @@ class Loaded:
     """(rows, width): the first part of each vector. The rest is large, and needed only once."""
 
 
-def wish_of(album: Album) -> Wish:
+Described = Callable[[str, Loaded], Floats]
+"""The odds that each loaded photo fits a description; NaN where that is not known."""
+
+
+def wish_of(album: Album, loaded: Loaded, described: Described) -> Wish:
+    if means_anyone(album.description):
+        return Wish(Head.PEOPLE, album.particular)
+    if album.description:
+        return Wish(particular=album.particular, described=described(album.description, loaded))
     kind = album.kind or album.kind_by_name
     return Wish(Head.__members__.get(kind.upper()), album.particular, kind == "none")
 
 
 class Learner:
     def __init__(
-        self, table: PhotoTable, cache: Cache, analyser: Analyser, pictures: Pictures, pool: Pool
+        self,
+        table: PhotoTable,
+        cache: Cache,
+        analyser: Analyser,
+        pictures: Pictures,
+        pool: Pool,
+        described: Described,
     ) -> None:
         self._table, self._cache, self._analyser = table, cache, analyser
+        self._described = described
         self.looks = CloserLooks(table, cache, analyser, pictures, pool)
         self._lock = threading.RLock()
         self._loaded: Loaded | None = None
@@ -145,7 +161,7 @@ class Learner:
         self, albums: Sequence[Album], loaded: Loaded, space: Space
     ) -> tuple[list[Nature], dict[int, int]]:
         """From each album's own answers, and where that puts the albums, by their ids."""
-        wishes = [wish_of(album) for album in albums]
+        wishes = [wish_of(album, loaded, self._described) for album in albums]
         natures = natures_of(space, answers_of(self._table, albums, {})[0][loaded.rows], wishes)
         return natures, {albums[a].id: albums[b].id for a, b in placed(natures, wishes).items()}
 

@@ -6,8 +6,11 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from photosorter.learn.albums.answers import Verdict
 from photosorter.library.core import Library
@@ -40,6 +43,8 @@ class Wanted(NamedTuple):
     albums: Sequence[str]
     """As keywords."""
     favourite: bool
+    undecided: Sequence[str] = ()
+    """The keywords of albums that cannot judge it yet. They stay as they are."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,8 @@ def plan_tags(library: Library, sorting: Sorting, progress: Progress = quietly) 
     """For answers and sure guesses. Photos that are not sorted yet keep what they have."""
     table, keywords = library.table, [keyword_for(album.name) for album in sorting.albums]
     members, sorted_yet = sorting.verdicts >= Verdict.IN, sorting.judged | sorting.answered
-    jobs = []
+    waiting = np.array([sorting.waiting(album.id).any() for album in sorting.albums], bool)
+    undecided, jobs = waiting & ~sorting.settled, []
     roots = filter(os.path.isdir, library.folders)
     for listing in listings(roots, library.catalogue.left_out(), progress).values():
         for file in listing.photos:
@@ -79,7 +85,8 @@ def plan_tags(library: Library, sorting: Sorting, progress: Progress = quietly) 
             favourite = table.marks(row).favourite is True
             beside = listing.sidecars.get(file.path, ())
             if (digest := table.digests[row]) and (albums or favourite or beside):
-                jobs.append(Wanted(file, digest, beside, list(filter(None, albums)), favourite))
+                words, stay = list(filter(None, albums)), list(compress(keywords, undecided[row]))
+                jobs.append(Wanted(file, digest, beside, words, favourite, stay))
     owners, plan = OwnersKeywords(library.catalogue, library.cache), Changes()
     for done, found in enumerate(library.pool.imap(lambda job: _plan(job, owners), jobs), 1):
         if isinstance(found, Change):
@@ -142,7 +149,7 @@ def _plan(wanted: Wanted, owners: OwnersKeywords) -> Change | Skipped | None:
     present = set(map(folded, (*theirs, *xmp.beside(sidecar.packet).keywords)))
     present -= {folded(word) for word in ours}
     added = [word for word in added if folded(word) not in present]
-    removed = [word for word in ours if word not in wanted.albums]
+    removed = [word for word in ours if word not in (*wanted.albums, *wanted.undecided)]
     favourite = wanted.favourite if sidecar.set_favourite(wanted.favourite) else None
     if not (added or removed) and favourite is None:
         return None

@@ -76,6 +76,8 @@ class Sorting:
     """It may show a person."""
     documents: Mask
     """It may be a screenshot or a document."""
+    unindexed: Mask
+    """An album's description has yet to be compared with it."""
 
     @cached_property
     def favourite(self) -> Mask:
@@ -115,6 +117,17 @@ class Sorting:
     def guessing(self, album: int) -> bool:
         """Whether the album has examples or a built-in kind to go on."""
         return album in self.natures and self.natures[album].scope is not Scope.EMPTY
+
+    def waiting(self, album: int) -> Mask:
+        """The shown rows that it cannot judge yet, for its own description or an inner album's."""
+        found = np.zeros_like(self.shown)
+        if self.albums[self.column(album)].description:
+            nature = self.natures.get(album)
+            if nature is None or nature.scope is Scope.DESCRIBED:
+                found = self.shown & (self.unindexed | (nature is None))
+        for inner in (each for each, outer in self.inside.items() if outer == album):
+            found |= self.waiting(inner)
+        return found
 
     def holds_documents(self, album: int) -> bool:
         """Whether screenshots or documents are what the album is for."""
@@ -175,11 +188,14 @@ def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None)
     inside = nesting.nested(albums, learned.inside if learned else {})
     said = _spell_out(table, albums, inside, marks_ids)
     scores = np.zeros(said["answers"].shape, np.float32)
-    judged, people, documents = np.zeros((3, len(same)), bool)
+    judged, people, documents, unindexed = np.zeros((4, len(same)), bool)
     if learned:
         judged[learned.rows] = True
         people[learned.rows] = learned.sees(Head.PEOPLE)
         documents[learned.rows] = learned.sees(Head.DOCUMENTS)
+        for nature in learned.natures:
+            if nature.described is not None:
+                unindexed[learned.rows] |= np.isnan(nature.described)
         for column, album in enumerate(albums):
             if album.id in learned.albums:
                 index = learned.albums.index(album.id)
@@ -199,6 +215,7 @@ def lay_out(table: PhotoTable, albums: Sequence[Album], learned: Learned | None)
         knows=bool(learned and learned.known.shape[1]),
         people=people[same],
         documents=documents[same],
+        unindexed=unindexed[same],
         **said,
     )
 

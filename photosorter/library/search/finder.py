@@ -1,13 +1,13 @@
 """Searches, the full index and the names of groups."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
-from photosorter.errors import PhotoSorterError
 from photosorter.learn.vectors import Floats
 from photosorter.learn.words import candidates
-from photosorter.learn.words.matches import CLEAR
+from photosorter.learn.words.matches import CLEAR, means_anyone
 from photosorter.library.analysis.learning import Learner, Loaded
 from photosorter.library.model.query import Found
 from photosorter.library.model.sorting import Sorting
@@ -18,18 +18,10 @@ from photosorter.library.search.vocabulary import GROUP_NAMES
 from photosorter.library.search.words import Words
 from photosorter.message import Message
 
-LONGEST_TEXT = 300
+# Of an album's likeliest photos, between two times that it shows what was found.
+ROUNDS_AT_ONCE = 2
 # A group is named by this many of its photos, if the name comes close to the best for most of them.
 NAMED_BY, CLOSE, MOST = 8, 2.0, 0.7
-
-
-def valid_text(text: str) -> str:
-    text = " ".join(text.split())
-    if not 0 < len(text) <= LONGEST_TEXT:
-        raise PhotoSorterError(
-            Message.tr("A search needs 1 to {most} characters.", most=LONGEST_TEXT)
-        )
-    return text
 
 
 class Finder:
@@ -57,6 +49,8 @@ class Finder:
             odds = np.nan_to_num(self.words.matching(log_odds, loaded), nan=-np.inf)
             known = loaded.rows < len(scores)
             scores[loaded.rows[known]] = (1 + np.tanh(odds[known] / 8)) / 2
+            if means_anyone(text):
+                scores = np.maximum(scores[sorting.same], np.float32(0.51) * sorting.people)
         named = self.names.matching(text, sorting, roots)
         return Found(text, scores[sorting.same] + named)
 
@@ -67,6 +61,11 @@ class Finder:
 
         `afresh` takes the same steps, to the same odds, whatever was indexed before.
         """
+        return (odds for odds, _ in self._explore(vector, among, progress, afresh))
+
+    def _explore(
+        self, vector: Floats, among: Mask, progress: Progress, afresh: bool = False
+    ) -> Iterator[tuple[Floats, Rows]]:
         loaded = self._learner.loaded(hurry=True)
         odds, wanted = self.words.log_odds(vector, loaded), self._among(loaded, among)
         if afresh:
@@ -77,15 +76,15 @@ class Finder:
             self._index.look(rows, lambda stage, *_, seen=seen: progress(stage, seen, 0))
             # The cache may be cleared at any moment, and a photo must not be asked for twice.
             odds[places] = np.nan_to_num(self._index.log_odds(vector[None], rows)[:, 0], nan=-20)
-            yield odds
+            yield odds, places
 
     def indexed(self) -> tuple[int, int]:
         """How many photos are, and of how many."""
         photos = self._index.photos()
         return len(photos) - len(self._index.unseen(photos)), len(photos)
 
-    def index(self, progress: Progress = quietly, most: int | None = None) -> int:
-        """Go on with the full index. Returns how many photos that took in."""
+    def index(self, progress: Progress = quietly, most: int | None = None) -> None:
+        """Go on with the full index."""
         photos = self._index.photos()
         unseen = self._index.unseen(photos)
         before = len(photos) - len(unseen)
@@ -93,7 +92,16 @@ class Finder:
         self._index.look(
             unseen[:most], lambda stage, done, _: progress(stage, before + done, len(photos))
         )
-        return len(unseen[:most])
+
+    def index_likeliest(self, descriptions: Sequence[str], progress: Progress) -> bool:
+        """A few more of each description's likeliest photos. Returns whether any came close."""
+        fruitful, counts = False, self.indexed()
+        for text in descriptions:
+            vector, everywhere = self.words.kept_vector(text), self._table.shown()
+            rounds = self._explore(vector, everywhere, lambda stage, *_: progress(stage, *counts))
+            for odds, places in islice(rounds, ROUNDS_AT_ONCE):
+                fruitful |= bool((odds[places] > CLEAR).any())
+        return fruitful
 
     def name_of(self, group: Rows, progress: Progress = quietly) -> Message | None:
         """For a group with its most typical photos first. None if no one name fits."""

@@ -40,6 +40,8 @@ class WordIndex:
         self._scales: Floats = np.zeros(0, np.float32)
         """One over each vector's length: NaN until it is seen, and 0 if it cannot be."""
         self._read_for: object = None
+        self.revision = 0
+        """Goes up whenever it gains or loses a photo."""
 
     def photos(self) -> Rows:
         """All that are to be searched, in digest order. The cache's vectors of them are read."""
@@ -97,6 +99,7 @@ class WordIndex:
             self._scales = np.append(self._scales, np.full(size - held, np.nan, np.float32))
         encoded, digests = self._cache.encoded(KEY), self._table.digests
         stored = np.array([digests[row] in encoded for row in range(size)], bool)
+        self.revision += not np.isnan(self._scales[~stored]).all()
         self._scales[~stored] = np.nan
         self._recall(self.unseen(rows[stored[rows]]))
 
@@ -109,5 +112,6 @@ class WordIndex:
     def _keep(self, rows: list[int], stored: Iterable[bytes]) -> None:
         vectors = np.frombuffer(b"".join(stored), np.int8).reshape(-1, WIDTH)
         lengths = np.linalg.norm(vectors.astype(np.float32), axis=1)
+        self.revision += bool(rows)
         self._vectors[rows] = vectors
         self._scales[rows] = (lengths > 0) / np.maximum(lengths, 1)

@@ -2,16 +2,18 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from photosorter.features.networks.network import NETWORK
-from photosorter.learn.vectors import Floats, unit
-from photosorter.learn.words.matches import odds_of_matching
+from photosorter.features.weights import WeightsUnavailable
+from photosorter.learn.vectors import Floats, Rows, unit
+from photosorter.learn.words.matches import ALONE, odds_of_matching
 from photosorter.library.analysis.learning import Loaded
 from photosorter.library.search.index import KEY, WordIndex
-from photosorter.library.search.model import OnDemand, text_tower
+from photosorter.library.search.model import OnDemand, at_hand, text_tower
 from photosorter.store.cache import Cache
 
 
@@ -32,6 +34,19 @@ class Words:
         self.tower = OnDemand(text_tower)
         self.vector = lru_cache(64)(self._vector)
         """Of a query. It is kept only in memory, so what was searched for leaves no trace."""
+        self._described_for: tuple[Rows, int] | None = None
+        self._described: dict[str, Floats] = {}
+
+    def described(self, text: str, loaded: Loaded) -> Floats:
+        """The odds that an album of this description starts from. Without the model, all NaN."""
+        last = self._described_for
+        if not (last and last[0] is loaded.rows and last[1] == self.index.revision):
+            self._described_for, self._described = (loaded.rows, self.index.revision), {}
+        if at_hand() and text not in self._described:
+            with suppress(WeightsUnavailable):  # the index meets it too, and tells the owner
+                log_odds = self.log_odds(self.kept_vector(text), loaded)
+                self._described[text] = self.matching(log_odds, loaded, ALONE)
+        return self._described.get(text, np.full(len(loaded.rows), np.nan, np.float32))
 
     def kept_vector(self, text: str) -> Floats:
         """Of a text that is needed again and again, without loading the tower each time."""
@@ -48,10 +63,10 @@ class Words:
         odds[here] = self.index.log_odds(vector[None], loaded.rows[here])[:, 0]
         return odds
 
-    def matching(self, log_odds: Floats, loaded: Loaded) -> Floats:
+    def matching(self, log_odds: Floats, loaded: Loaded, alone: float = 0) -> Floats:
         """Odds that are even where the matches stop."""
         by_network = loaded.key.startswith(NETWORK.name)  # likeness has another scale in the rest
-        return odds_of_matching(log_odds, loaded.wholes if by_network else None)
+        return odds_of_matching(log_odds, loaded.wholes if by_network else None, alone)
 
     def unload(self) -> None:
         self.tower.unload()

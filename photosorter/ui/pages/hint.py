@@ -30,7 +30,7 @@ class Hint(QWidget):
     def show_for(self, view: View) -> None:
         searching = self._session.searching
         self._words = view.query.words.text if view.query.words else ""
-        about_search = self._about_search()
+        about_search = self._about_search(view)
         text, to_review = (about_search, False) if about_search else self._next_step(view)
         self.text.setText(text)
         self._button.setVisible(to_review)
@@ -41,10 +41,16 @@ class Hint(QWidget):
     def _want_album(self) -> None:
         self.album_wanted.emit(self._words)
 
-    def _about_search(self) -> str:
-        searching = self._session.searching
+    def _about_search(self, view: View) -> str:
+        session, searching = self._session, self._session.searching
         if not self._words:
-            return ""
+            album = session.album(view.album)
+            if not (album and album.description and session.sorting.waiting(album.id).any()):
+                return ""
+            if not searching.at_hand:
+                return self.tr("Without the search model, this album holds only your answers.")
+            text = self.tr("Looking for “{words}”, among the likeliest photos first.")
+            return text.format(words=album.description)
         if not searching.at_hand:
             return self.tr("Only names are searched, and not what the photos show.")
         if searching.unfinished:
@@ -62,10 +68,13 @@ class Hint(QWidget):
         if not session.albums:
             text = self.tr("Start with New album, then click a few photos that belong in it.")
             return text, False
+        if (shown := session.album(view.album)) and shown.description:
+            text = self.tr("These fit “{words}”. Press Delete on a stray, and the album learns.")
+            return text.format(words=shown.description), bool(tally.unsure[shown.id])
         if not any(tally.examples.values()):
             text = self.tr("Point at a photo and click its album. About five for each is enough.")
             return text, False
-        wanting = [album for album in session.albums if tally.examples[album.id] < ENOUGH]
+        wanting = [a for a in session.albums if tally.examples[a.id] < ENOUGH and not a.description]
         begun = [album for album in wanting if tally.examples[album.id] or album.id == view.album]
         unsure = tally.views[View(Kind.REVIEW)]
         if begun:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLineEdit
 from photosorter.library.model import views
 from photosorter.library.model.query import Found
 from photosorter.library.model.views import View
-from photosorter.library.search.finder import LONGEST_TEXT
+from photosorter.store.album_rows import LONGEST_TEXT
 from photosorter.ui.pages.filter_bar import FilterBar
 from photosorter.ui.session.session import Session
 from photosorter.ui.widgets.controls import tip
@@ -53,6 +53,10 @@ class SearchBox(QLineEdit):
     def begin(self) -> None:
         self.setFocus()
         self.selectAll()
+
+    def finish(self) -> None:
+        self.clear()
+        self._apply()
 
     def search(self) -> None:
         """For the filter bar's words, if it has any, in the view that is shown."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ from photosorter.library.answers.editor import Editor
 from photosorter.library.model.query import Query, matching
 from photosorter.library.model.views import Kind, View
 from photosorter.message import Message
+from photosorter.store.album_rows import LONGEST_NAME, named
 from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
-from photosorter.ui.shell.new_album import ask_new_album
+from photosorter.ui.shell.new_album import ask_description, ask_new_album
 from photosorter.ui.translation import readable, translated
 from photosorter.ui.widgets.controls import ask_name, message
 from photosorter.ui.widgets.reveal import reveal
@@ -100,17 +102,41 @@ class Commands(QObject):
             text = self.tr("“{folder}” is left out. Its files stay where they are.")
             self.said.emit(text.format(folder=readable(os.path.basename(folder))))
 
-    def add_album(self, rows: Sequence[int] = (), name: str = "", *, show: bool = False) -> None:
-        def add(name: str, kind: str, editor: Editor) -> View:
+    def add_album(
+        self, rows: Sequence[int] = (), name: str = "", description: str = "", *, show: bool = False
+    ) -> None:
+        def add(name: str, kind: str, words: str, editor: Editor) -> View:
             with editor.one_step(Message.tr("Make the album {album}", album=name.strip())):
                 album = editor.add_album(name, rows)
-                editor.change_album(album.id, partial(replace, kind=kind or album.kind))
+                if kind or words:
+                    editor.change_album(album.id, partial(replace, kind=kind, description=words))
             return View(Kind.ALBUM, album.id)
 
-        def save(name: str, kind: str) -> None:
-            self._session.edit(partial(add, name, kind), self.album_filled.emit if show else None)
+        def finish(words: str, view: View) -> None:
+            if show or words:
+                self.album_filled.emit(view)
+            if words:
+                self._session.searching.want_model()
 
-        ask_new_album(self._window, name, save)
+        def save(name: str, kind: str, words: str) -> None:
+            self._session.edit(partial(add, name, kind, words), partial(finish, words))
+
+        ask_new_album(self._window, name, description, save)
+
+    def add_album_for(self, words: str) -> None:
+        """Under a name that no album has, or that one would be given the description."""
+        name = (words[:1].upper() + words[1:])[: LONGEST_NAME - 5]
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        self.add_album((), next(n for n in names if not named(self._session.albums, n)), words)
+
+    def describe_album(self, album: int) -> None:
+        def save(words: str) -> None:
+            self._change(album, kind="", description=words)
+            if words.strip():
+                self._session.searching.want_model()
+
+        if found := self._session.album(album):
+            ask_description(self._window, found.description, save)
 
     def add_album_of(self, folder: str) -> None:
         inside = matching(self._session.table, self._session.sorting, Query(folder=folder))
@@ -121,7 +147,7 @@ class Commands(QObject):
         self._change(album, inside=inside)
 
     def set_kind(self, album: int, kind: str) -> None:
-        self._change(album, kind=kind)
+        self._change(album, kind=kind, description="")
 
     def rename_album(self, album: int | None) -> None:
         if found := self._session.album(album):

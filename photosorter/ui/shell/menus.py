@@ -12,7 +12,7 @@ from photosorter import __version__
 from photosorter.store.records import TOP
 from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
-from photosorter.ui.shell.new_album import kinds
+from photosorter.ui.shell.new_album import describing, kinds
 from photosorter.ui.shell.view_list import may_hold
 from photosorter.ui.shell.workspace import Workspace
 from photosorter.ui.translation import translated
@@ -221,7 +221,10 @@ class Menus(QObject):
         if album := self._session.album(self._workspace.page().album):
             for kind, (text, about) in kinds().items():
                 choose = partial(self._commands.set_kind, album.id, kind)
-                add_choice(menu, text, choose, on=album.kind == kind).setToolTip(about)
+                on = album.kind == kind and not album.description
+                add_choice(menu, text, choose, on=on).setToolTip(about)
+            (text, about), describe = describing(), partial(self._commands.describe_album, album.id)
+            add_choice(menu, f"{text}…", describe, on=bool(album.description)).setToolTip(about)
 
     def _list_places(self, menu: QMenu) -> None:
         sorting, album = self._session.sorting, self._workspace.page().album

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
 
 from photosorter.library.core import Library
 from photosorter.library.search.setting import Setting
@@ -117,3 +118,20 @@ def test_groups_get_names_that_their_albums_start_with(searcher):
     searcher.press("Name the groups…")
     names = {title.text() for _, title in searcher.groups._titles}
     assert names & {"Cats", "Dogs", "Drawings"} and not searcher.buttons("Name the groups…")
+
+
+def test_a_search_becomes_an_album_that_can_be_described_anew(searcher, scenes):
+    type_in(searcher, "cats")
+    searcher.press("Make this an album", settle=False)
+    searcher.press("Make album", searcher.dialog(QDialog))
+    searcher.activate()
+    album = searcher.session.albums[-1]
+    assert (album.name, album.description) == ("Cats 2", "cats")
+    assert searcher.browser.album == album.id and searcher.browser.search.text() == ""
+
+    searcher.pick(searcher.window.menus.album, "Kind", "Describe it…")
+    searcher.type_name("a drawing of a landscape with hills")
+    searcher.key("F5")
+    assert searcher.count("Cats 2") >= 5 and set(searcher.shown()[:5]) <= set(scenes)
+    searcher.key("Ctrl+Z")
+    assert searcher.session.album(album.id).description == "cats"
