@@ -13,6 +13,8 @@ from training.owner import Folder
 
 # An owner clicks photos in which the subject covers at least this share.
 PLAIN = 0.15
+# Each needs a closer look, which is slow.
+MOST_STRANGERS = {"cats": 100, "dogs": 400}
 Areas = NDArray[np.float64]
 """For each picture, how much of it a subject covers: 0 if it is hard to see, -1 if it is absent."""
 
@@ -75,7 +77,7 @@ class Folders:
         present = chance.choice([count, count, count + 1, count + 3, len(pets), len(pets)])
         # The unsorted cats include most breeds, so only a few can pass for strangers.
         strangers = chance.choice([0, 0, 0, 10, 30] if kind == "cats" else [0, 0, 20, 100, 300])
-        rows = [self.some(chance, strangers, kind)]
+        rows = [chance.permutation(self.corpus.rows(kind)[: MOST_STRANGERS[kind]])[:strangers]]
         share = chance.choice([1, 1, 1, 0.5])
         for pet in pets[:present]:
             own = chance.permutation(self.showing(pet))

@@ -22,6 +22,9 @@ from training.owner import Folder, Owner
 
 HIDDEN, STEPS, BATCH, RATE, DECAY = 12, 1500, 128, 0.02, 0.02
 PHOTOS_A_CASE = 192
+# How much a missed photo counts against a stray. Things are often small or half hidden, so that
+# at 1 a third of an album stays unsure. A stray among pets is somebody else's pet.
+MISS_COST = {Scope.THING: 1.8, Scope.ONE: 1.0}
 CLICKS = (1, 2, 3, 5, 5, 5, 5, 5, 10, 25, 100)
 # Review's questions depend on the judge, so it is trained again on what the last one asked.
 ROUNDS = ((120, 0), (160, 4), (220, 4))
@@ -73,7 +76,7 @@ def with_judge(
 def _play(
     corpus: Corpus, reference: Reference, folder: Folder, chance: np.random.Generator, reviews: int
 ) -> list[Case]:
-    owner = Owner(corpus, reference, folder, closely=False)
+    owner = Owner(corpus, reference, folder, closely=folder.wishes[0].particular)
     most = max(int(folder.easy.sum(axis=0).min() * 0.7), 1)
     owner.click(min(chance.choice(CLICKS), most), chance)
     if not (owner.answers > 0).any(axis=0).all():
@@ -93,7 +96,9 @@ def _cases(owner: Owner, chance: np.random.Generator) -> list[Case]:
             evidence: Evidence = next(evidence_for_things(space, answers[:, None]))
         elif nature.heads:
             of_kind = space.known[:, nature.heads].max(axis=1) > TUNING.doubt[0]
-            evidence = evidence_for_one(space, answers, of_kind, average_of(space, nature.heads))
+            evidence = evidence_for_one(
+                space, answers, of_kind, average_of(space, nature.heads), owner.closer
+            )
         else:
             continue
         scored = np.flatnonzero((answers == 0)[evidence.rows] & ~folder.faint[evidence.rows, album])
@@ -106,6 +111,7 @@ def _cases(owner: Owner, chance: np.random.Generator) -> list[Case]:
         chances /= chances.sum()
         drawn = chance.choice(len(scored), PHOTOS_A_CASE, p=chances)
         weights = 1 / (chances[drawn] * PHOTOS_A_CASE * (truth.sum() + 10))
+        weights *= np.where(truth[drawn], MISS_COST[nature.scope], 1)
         cases.append((evidence.summary, evidence.signs[scored[drawn]], truth[drawn], weights))
     return cases
 

@@ -30,9 +30,22 @@ class Folder:
     wishes: Sequence[Wish]
 
 
+@dataclass(frozen=True)
+class _Closer:
+    corpus: Corpus
+    rows: Rows
+
+    def odds(self, rows: Rows) -> Floats:
+        return odds_in(np.stack(self.corpus.closer(self.rows[rows].tolist())))
+
+    def wholes(self, rows: Rows) -> dict[int, NDArray[np.int8]]:
+        vectors = self.corpus.closer(self.rows[rows].tolist())
+        return {row: vector[0] for row, vector in zip(rows.tolist(), vectors, strict=True)}
+
+
 class Owner:
     def __init__(self, corpus: Corpus, reference: Reference, folder: Folder, *, closely: bool):
-        self.folder, self._corpus, self._closely = folder, corpus, closely
+        self.folder, self.closer = folder, _Closer(corpus, folder.rows) if closely else None
         self.space = prepare(corpus.vectors[folder.rows], reference)
         self.answers = np.zeros(folder.truth.shape, np.int8)
 
@@ -48,10 +61,7 @@ class Owner:
 
     def guess(self) -> Guesses:
         natures = natures_of(self.space, self.answers, self.folder.wishes)
-        return guess(self.space, self.answers, natures, self._closer if self._closely else None)
+        return guess(self.space, self.answers, natures, self.closer)
 
     def review(self, guesses: Guesses, count: int) -> None:
         self.answer(questions(self.space, self.answers, guesses, count, ~self.answers.any(axis=1)))
-
-    def _closer(self, rows: Rows) -> Floats:
-        return odds_in(np.stack(self._corpus.closer(self.folder.rows[rows].tolist())))

@@ -1,18 +1,15 @@
 """Albums of a whole kind, such as Cats: the built-in odds, corrected near the answers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.fitting import fit, nearness
-from photosorter.learn.albums.space import Space
+from photosorter.learn.albums.space import Closer, Space
 from photosorter.learn.albums.tuning import TUNING
-from photosorter.learn.vectors import Floats, Rows, chunks
-
-Closer = Callable[[Rows], Floats]
-"""The heads' log odds from a closer look at each of the rows; NaN where there is none yet."""
+from photosorter.learn.vectors import Floats, chunks
 
 
 def looked_closer(space: Space, heads: Collection[int], closer: Closer) -> Floats:
@@ -27,7 +24,7 @@ def looked_closer(space: Space, heads: Collection[int], closer: Closer) -> Float
     if len(looked := space.one_a_shot(np.asarray(doubt.any(axis=1)))):
         # The frames of a burst share one look, and each moves as far as that frame did.
         change = np.zeros_like(known)
-        change[space.shots[looked]] = np.nan_to_num(closer(looked) - known[looked])
+        change[space.shots[looked]] = np.nan_to_num(closer.odds(looked) - known[looked])
         known += TUNING.closer_share * doubt * change[space.shots]
     return known
 

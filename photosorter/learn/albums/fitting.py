@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
-from photosorter.learn.vectors import Floats, Rows
+from photosorter.learn.vectors import Floats, Rows, unit
 
 
 def taught(space: Space, answers: NDArray[np.int8], most: int) -> tuple[Rows, Rows]:
@@ -40,3 +40,16 @@ def likeness_to_the_rest(points: Floats, examples: Floats) -> Floats:
 def short_of_sure(odds: Floats) -> Floats:
     """The same order, but none reaches sure at the usual strictness."""
     return np.asarray(TUNING.sure - np.logaddexp(0.1, TUNING.sure - odds), np.float32)
+
+
+def ceilings(space: Space, answers: NDArray[np.int8]) -> Floats:
+    """(albums, photos): a photo is not sure if it lies far beyond the examples' own spread.
+
+    Five shots of one room say little about what else the album holds.
+    """
+    means = np.zeros((answers.shape[1], space.points.shape[1]), np.float32)
+    for album, own in enumerate(answers.T):
+        means[album] = space.points[space.one_a_shot(own > 0)[: TUNING.compared]].mean(axis=0)
+    spreads = np.maximum(1 - np.linalg.norm(means, axis=1), TUNING.least_spread)
+    within = TUNING.spreads * spreads[:, None] / np.maximum(1 - unit(means) @ space.points.T, 1e-3)
+    return np.asarray(TUNING.unsure + (TUNING.sure - TUNING.unsure) * np.square(within), np.float32)

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer, Verdict
-from photosorter.learn.albums.built_in import Closer, corrected, looked_closer
-from photosorter.learn.albums.fitting import short_of_sure
+from photosorter.learn.albums.built_in import corrected, looked_closer
+from photosorter.learn.albums.fitting import ceilings, short_of_sure
 from photosorter.learn.albums.from_clicks import odds_from_clicks
-from photosorter.learn.albums.natures import Nature, Scope, average_of
-from photosorter.learn.albums.space import Space
+from photosorter.learn.albums.natures import Nature, Scope
+from photosorter.learn.albums.space import Closer, Space
 from photosorter.learn.albums.things import evidence_for_things
 from photosorter.learn.albums.tuning import TUNING
-from photosorter.learn.albums.which_one import evidence_for_one, extended
-from photosorter.learn.vectors import Floats, unit
+from photosorter.learn.albums.which_one import odds_for_one
+from photosorter.learn.vectors import Floats
 
 # The log odds that score 0.75. A logistic curve would pile most photos onto 0 and 1.
 SPREAD = 6.0
@@ -55,7 +55,7 @@ class Guesses:
 def guess(
     space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], closer: Closer | None = None
 ) -> Guesses:
-    """`answers` is (photos, albums) of `Answer`. `closer` is called at most once."""
+    """`answers` is (photos, albums) of `Answer`."""
     scores = np.zeros(answers.shape, np.float32)
     if len(answers):
         for album, odds in _odds(space, answers, natures, closer).items():
@@ -82,7 +82,7 @@ def _odds(
     for album, nature in taught.items():
         own = answers[:, album]
         if nature.scope is Scope.ONE:
-            liked[album] = _which_one(space, known, own, nature)
+            liked[album] = odds_for_one(space, known, own, nature, closer)
         elif nature.scope is Scope.KIND:
             odds = known[:, nature.heads].max(axis=1)
             built_in[album] = corrected(space, odds, own)
@@ -95,7 +95,7 @@ def _odds(
             things.append(album)
     for album, evidence in zip(things, evidence_for_things(space, answers[:, things]), strict=True):
         liked[album] = space.reference.thing_judge(evidence)
-    for album, most in zip(liked, _ceilings(space, answers[:, list(liked)]), strict=True):
+    for album, most in zip(liked, ceilings(space, answers[:, list(liked)]), strict=True):
         odds = np.minimum(liked[album], most)
         if natures[album].scope is Scope.PERSON:
             odds = short_of_sure(odds)
@@ -113,38 +113,6 @@ def _described(space: Space, odds: Floats, answers: NDArray[np.int8]) -> Floats:
     """An example whose file is away has no odds. It teaches as one that was in doubt."""
     refined = corrected(space, np.nan_to_num(odds), answers)
     return np.where(np.isnan(odds) & (answers == Answer.NONE), np.float32(UNSEEN), refined)
-
-
-def _ceilings(space: Space, answers: NDArray[np.int8]) -> Floats:
-    """(albums, photos): a photo is not sure if it lies far beyond the examples' own spread.
-
-    Five shots of one room say little about what else the album holds.
-    """
-    means = np.zeros((answers.shape[1], space.points.shape[1]), np.float32)
-    for album, own in enumerate(answers.T):
-        means[album] = space.points[space.one_a_shot(own > 0)[: TUNING.compared]].mean(axis=0)
-    centres, spreads = (
-        unit(means),
-        np.maximum(1 - np.linalg.norm(means, axis=1), TUNING.least_spread),
-    )
-    within = TUNING.spreads * spreads[:, None] / np.maximum(1 - centres @ space.points.T, 1e-3)
-    return np.asarray(TUNING.unsure + (TUNING.sure - TUNING.unsure) * np.square(within), np.float32)
-
-
-def _which_one(space: Space, known: Floats, answers: NDArray[np.int8], nature: Nature) -> Floats:
-    assert space.reference
-    anything = np.full(len(known), np.inf, np.float32)
-    kind = known[:, nature.heads].max(axis=1) if nature.heads else anything
-    of_kind = kind > TUNING.doubt[0]
-    evidence = evidence_for_one(space, answers, of_kind, average_of(space, nature.heads))
-    judged = space.reference.pet_judge(evidence)
-    odds = extended(space, evidence.rows, judged)
-    # The frames of a burst follow the one that was compared.
-    by_shot = np.full(len(odds), np.nan, np.float32)
-    by_shot[space.shots[evidence.rows]] = judged
-    odds = np.where(np.isnan(by_shot[space.shots]), odds, by_shot[space.shots])
-    # Likeness to the examples can outweigh the heads' doubt about the kind, but not their denial.
-    return np.asarray(np.minimum(odds, np.where(of_kind, kind - TUNING.unsure, kind)), np.float32)
 
 
 def _with_bursts(space: Space, odds: Floats, answers: NDArray[np.int8]) -> Floats:

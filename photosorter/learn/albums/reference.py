@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from photosorter.learn.albums.judge import Judge
+from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, unit
 from photosorter.resource_files import RESOURCES
 
@@ -31,6 +32,12 @@ class Projection:
 
     def __call__(self, vectors: Floats) -> Floats:
         return unit((vectors - self.centre) @ self.axes)
+
+    def marks(self, projected: Floats) -> Floats:
+        """With less of the directions in which all photos vary, since those say little."""
+        return np.asarray(
+            projected / (self.spread / self.spread.mean() + TUNING.common), np.float32
+        )
 
 
 @dataclass(frozen=True)

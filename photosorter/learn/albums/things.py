@@ -54,14 +54,19 @@ def evidence_for_things(space: Space, answers: NDArray[np.int8]) -> Iterator[Evi
 
 
 def _lesson(space: Space, answers: NDArray[np.int8]) -> _Lesson:
+    assert space.reference
     yes, no = taught(space, answers, TUNING.compared // 2)
     rows, examples = np.concatenate([yes, no]), len(yes)
     points, regions = space.points[rows], space.regions[rows]
     typical = regions[:examples].mean(axis=1)
-    whole, region = unit(points[:examples].sum(axis=0)), unit(typical.sum(axis=0))
+    typical, marks = (
+        space.reference.regions.marks(typical),
+        space.reference.wholes.marks(points[:examples]),
+    )
+    whole, region = unit(marks.sum(axis=0)), unit(typical.sum(axis=0))
     of_regions, of_whole = regions @ region, points @ whole
     of_regions[:examples] = likeness_to_the_rest(regions[:examples], typical)
-    of_whole[:examples] = likeness_to_the_rest(points[:examples], points[:examples])
+    of_whole[:examples] = likeness_to_the_rest(points[:examples], marks)
     both = np.hstack([points, regions[np.arange(len(rows)), of_regions.argmax(axis=1)]])
     # The more answers there are, the less any one of them should bend the line.
     alike = both @ both.T / len(rows)

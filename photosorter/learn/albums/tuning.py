@@ -22,7 +22,7 @@ class Tuning:
     """How much of the odds then comes from that look. The two err differently, so both count."""
     agreeing: float = 0.75
     """The share of an album's examples that must show a kind for it to be of that kind."""
-    varied: float = 0.17
+    varied: float = 0.19
     """Pets less alike than this stand for their whole kind. Higher takes some breeds for it."""
     suspected: float = -1.0
     """The odds from which a person or a document counts as seen. Lower holds more photos back."""
@@ -33,6 +33,8 @@ class Tuning:
     """How loosely answers are fitted. Lower follows each, slips too."""
     implied_slack: float = 1.0
     """The same for a no that is only implied, since albums can overlap."""
+    common: float = 3.0
+    """Lower discounts more of what all photos vary in, and magnifies noise."""
     spreads: float = 4.0
     """How many times the examples' own spread a sure photo may lie from them."""
     least_spread: float = 0.08

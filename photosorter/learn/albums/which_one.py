@@ -9,20 +9,50 @@ from numpy.typing import NDArray
 
 from photosorter.learn.albums.fitting import fit, likeness_to_the_rest, nearness, taught
 from photosorter.learn.albums.judge import Evidence, summary_of
+from photosorter.learn.albums.natures import Nature, average_of
 from photosorter.learn.albums.neighbours import blended, without_poses
-from photosorter.learn.albums.space import WIDTH, Space
+from photosorter.learn.albums.space import WIDTH, Closer, Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, Rows, unit
 
 
+def odds_for_one(
+    space: Space, known: Floats, answers: NDArray[np.int8], nature: Nature, closer: Closer | None
+) -> Floats:
+    """`known` is the built-in odds, as exact as they are to be had."""
+    assert space.reference
+    anything = np.full(len(known), np.inf, np.float32)
+    kind = known[:, nature.heads].max(axis=1) if nature.heads else anything
+    of_kind = kind > TUNING.doubt[0]
+    evidence = evidence_for_one(space, answers, of_kind, average_of(space, nature.heads), closer)
+    judged = space.reference.pet_judge(evidence)
+    # The frames of a burst follow the one that was compared.
+    by_shot = np.full(len(known), np.nan, np.float32)
+    by_shot[space.shots[evidence.rows]] = judged
+    own = by_shot[space.shots]
+    odds = np.where(np.isnan(own), _extended(space, evidence.rows, judged), own)
+    # Likeness to the examples can outweigh the heads' doubt about the kind, but not their denial.
+    return np.asarray(np.minimum(odds, np.where(of_kind, kind - TUNING.unsure, kind)), np.float32)
+
+
 def evidence_for_one(
-    space: Space, answers: NDArray[np.int8], of_kind: NDArray[np.bool_], average: Floats
+    space: Space,
+    answers: NDArray[np.int8],
+    of_kind: NDArray[np.bool_],
+    average: Floats,
+    closer: Closer | None,
 ) -> Evidence:
     """About the answered photos, and those others of the kind that show the album best."""
     yes, no = taught(space, answers * (of_kind | (answers > 0)), TUNING.compared // 4)
     answered, examples = np.concatenate([yes, no]), len(yes)
     rows = np.concatenate([answered, _company(space, answers, of_kind, average, yes)])
-    points = unit(space.points[rows] - average)
+    points = space.points[rows] - average
+    # Two looks err differently. From one or two examples they would not repay their time.
+    if closer and space.reference and examples > 2 and (seen := closer.wholes(rows)):
+        looked = np.isin(rows, list(seen))
+        again = unit(np.stack([seen[row] for row in rows[looked].tolist()]))
+        points[looked] += space.reference.wholes(again) - average
+    points = unit(points)
     plain = points @ unit(points[:examples].sum(axis=0))
     plain[:examples] = likeness_to_the_rest(points[:examples], points[:examples])
 
@@ -52,7 +82,7 @@ def evidence_for_one(
     return Evidence(rows, stacked, summary)
 
 
-def extended(space: Space, rows: Rows, odds: Floats) -> Floats:
+def _extended(space: Space, rows: Rows, odds: Floats) -> Floats:
     """Odds for all the photos, by a straight line through those of the compared `rows`."""
     points = np.pad(space.points[rows], ((0, 0), (0, 1)), constant_values=1)
     # A photo unlike all that were compared is out.

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,6 +32,8 @@ class CloserLooks:
         self._lock = threading.Lock()
         self._odds = np.zeros((0, len(Head)), np.float32)
         self._state = np.zeros(0, np.int8)
+        self.wholes: dict[int, Vector] = {}
+        """The first part of the vector, for each row whose look was recalled or taken."""
 
     def recall(self, rows: Rows) -> tuple[Floats, Rows]:
         """The heads' log odds for the rows, NaN where there is no look; and the looks to take."""
@@ -64,8 +67,30 @@ class CloserLooks:
         self._state[row] = TAKEN
         if vector is not None:
             self._odds[row] = odds_in(vector)
+            self.wholes[row] = vector[0].copy()
 
     def _grow(self) -> None:
         if more := len(self._table.paths) - len(self._state):
             self._state = np.pad(self._state, (0, more), constant_values=UNKNOWN)
             self._odds = np.pad(self._odds, ((0, more), (0, 0)), constant_values=np.nan)
+
+
+@dataclass(frozen=True)
+class Looking:
+    """The looks as the learner asks for them: by places among `rows`."""
+
+    looks: CloserLooks
+    rows: Rows
+    wanted: list[int] = field(default_factory=list)
+    """The rows that were asked for in vain, the most urgent first."""
+
+    def odds(self, places: Rows) -> Floats:
+        odds, missing = self.looks.recall(self.rows[places])
+        self.wanted.extend(missing.tolist())
+        return odds
+
+    def wholes(self, places: Rows) -> dict[int, Vector]:
+        # These are few, and the owner has just answered for their album.
+        self.wanted[:0] = self.looks.recall(self.rows[places])[1].tolist()
+        seen = map(self.looks.wholes.get, self.rows[places].tolist())
+        return {place: v for place, v in zip(places.tolist(), seen, strict=True) if v is not None}

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer
-from photosorter.learn.albums.built_in import Closer
 from photosorter.learn.albums.guess import guess
 from photosorter.learn.albums.natures import Nature, Wish, natures_of, placed
 from photosorter.learn.albums.questions import questions
@@ -23,7 +22,7 @@ from photosorter.learn.likeness import bursts
 from photosorter.learn.vectors import Floats
 from photosorter.learn.words.matches import means_anyone
 from photosorter.library.analysis.analyser import Analyser
-from photosorter.library.analysis.closer_looks import CloserLooks
+from photosorter.library.analysis.closer_looks import CloserLooks, Looking
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import Missing, StoredVectors
 from photosorter.library.model.nesting import nested
@@ -99,9 +98,9 @@ class Learner:
     def _learn(self, albums: Sequence[Album], loaded: Loaded, space: Space) -> Learned:
         natures, inside = self._natures(albums, loaded, space)
         answers = answers_of(self._table, albums, nested(albums, inside))[0][loaded.rows]
-        wanted: list[int] = []
-        guesses = guess(space, answers, natures, self._closer(loaded, wanted))
-        ids, self.wanted = tuple(album.id for album in albums), wanted
+        looking = Looking(self.looks, loaded.rows)
+        guesses = guess(space, answers, natures, looking)
+        ids, self.wanted = tuple(album.id for album in albums), list(dict.fromkeys(looking.wanted))
         self.learned = Learned(loaded.rows, ids, guesses, tuple(natures), inside, space.known)
         return self.learned
 
@@ -134,10 +133,8 @@ class Learner:
         answers = answers_of(self._table, albums, nested(albums, inside))[0][loaded.rows]
         if not (answers == Answer.YES).any():
             return {}
-        pairs, shown_as = (
-            slips(space, answers, natures, self._closer(loaded, [])),
-            self._table.shown_as(),
-        )
+        pairs = slips(space, answers, natures, Looking(self.looks, loaded.rows))
+        shown_as = self._table.shown_as()
         found = ((int(loaded.rows[i]), albums[column].id) for i, column in pairs)
         return {int(shown_as[row]) if shown_as[row] >= 0 else row: album for row, album in found}
 
@@ -164,14 +161,6 @@ class Learner:
         wishes = [wish_of(album, loaded, self._described) for album in albums]
         natures = natures_of(space, answers_of(self._table, albums, {})[0][loaded.rows], wishes)
         return natures, {albums[a].id: albums[b].id for a, b in placed(natures, wishes).items()}
-
-    def _closer(self, loaded: Loaded, wanted: list[int]) -> Closer:
-        def closer(places: Rows) -> Floats:
-            odds, missing = self.looks.recall(loaded.rows[places])
-            wanted.extend(missing.tolist())
-            return odds
-
-        return closer
 
     def _current(self, hurry: bool) -> Loaded | None:
         old = self._loaded
