@@ -84,8 +84,8 @@ def choose(
     library: Library, sorting: Sorting, choice: Choice, progress: Progress = quietly
 ) -> Chosen:
     asked = matching(library.table, sorting, replace(choice, albums=None))
-    if choice.without_people:
-        raise PhotoSorterError(Message.tr("This feature method cannot see people."))
+    if choice.without_people and not library.analyser.method.knows:
+        raise PhotoSorterError(Message.tr("Only the default recognition method can see people."))
     holds, chosen, held_back = holds_by_album(library, sorting, videos=choice.videos), {}, {}
     unsure, barred, peopled, filmed = (np.zeros_like(asked) for _ in range(4))
     for column, album in enumerate(each.id for each in sorting.albums):
@@ -97,6 +97,9 @@ def choose(
         wanted &= belonging(sorting, album, choice)
         barred |= wanted & (hold == Hold.NEVER_SHARE)
         filmed |= wanted & (hold == Hold.VIDEO)
+        if choice.without_people:
+            peopled |= wanted & sorting.people & (hold == Hold.NONE)
+            wanted &= ~sorting.people
         held = np.flatnonzero(wanted & np.isin(hold, HELD_BACK))
         held_back[album] = {row: Hold(hold[row]) for row in held.tolist()}
         rows = _narrow(

@@ -219,20 +219,22 @@ def test_dragged_copies_are_safe_and_leave_out_never_share(library, folder):
     picked = [library.row(folder / name) for name in ("cat-00.jpg", "cat-01.jpg", "cat-02.jpg")]
     library.editor.never_share([picked[1]])
     (folder / "cat-02.jpg").unlink()
-    (copy,) = DraggedCopies(library, picked).write()
+    (copy,) = DraggedCopies(library, library.sorting(), picked).write()
     assert copy.name == "cat-00.jpg"
     assert b"at home" not in copy.read_bytes()
     library.editor.never_share([library.row(folder / "twin.jpg")])
-    assert DraggedCopies(library, picked).write() == []
+    assert DraggedCopies(library, library.sorting(), picked).write() == []
 
 
 def test_a_drag_asks_the_catalogue_and_not_the_table(library, folder):
     library.scan()
-    begun = DraggedCopies(library, [library.row(secret := folder / "cat-00.jpg")])
+    begun = DraggedCopies(
+        library, library.sorting(), [library.row(secret := folder / "cat-00.jpg")]
+    )
     run("label", secret, "--never-share")
     assert not library.table.marks(library.row(secret)).never_share
     assert begun.write() == []
-    assert not DraggedCopies(library, [library.row(secret)]).paths
+    assert not DraggedCopies(library, library.sorting(), [library.row(secret)]).paths
 
 
 def test_the_best_are_a_folder_and_zip_of_their_own_and_favourites_come_first(export, folder, out):

@@ -10,8 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from photosorter.library.core import Library
+from photosorter.library.model.sorting import Sorting
 from photosorter.library.sharing.items import items_of
-from photosorter.library.sharing.policy import Hold, holds
+from photosorter.library.sharing.policy import REASONS, Hold, holds_alone
 from photosorter.photos.read import Unreadable
 from photosorter.share.destination.names import copy_names
 from photosorter.share.formats.render import render
@@ -24,7 +25,10 @@ KEPT_FOR = timedelta(days=1)
 class DraggedCopies:
     """Of those of the rows that may be shared. Their `paths` are known before they are written."""
 
-    def __init__(self, library: Library, rows: Sequence[int]) -> None:
+    def __init__(self, library: Library, sorting: Sorting, rows: Sequence[int]) -> None:
+        self.left_out: dict[int, str] = {}
+        """The other rows, each with the reason."""
+        self._sorting = sorting
         self._library, self._home = library, library.cache.folder / "dragged"
         self._folder, allowed = self._home / secrets.token_hex(6), self._allowed(rows)
         items = items_of(library.table, np.array(allowed, np.intp))
@@ -43,12 +47,16 @@ class DraggedCopies:
         return sorted(filter(None, made))
 
     def _allowed(self, rows: Sequence[int]) -> list[int]:
-        asked = np.array(rows, np.intp)
-        return [int(row) for row in asked[holds(self._library, asked) == Hold.NONE]]
+        holds = holds_alone(self._library, self._sorting, np.array(rows, np.intp))
+        self.left_out |= {
+            row: REASONS[Hold(hold)] for row, hold in zip(rows, holds, strict=True) if hold
+        }
+        return [row for row in rows if row not in self.left_out]
 
     def _copy(self, row: int) -> Path | None:
         try:
             self.paths[row].write_bytes(render(self._items[row], None, Options()))
-        except Unreadable:
+        except Unreadable as error:
+            self.left_out[row] = error.reason
             return None
         return self.paths[row]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from photosorter.learn.albums.answers import Verdict
 from photosorter.library.core import Library
 from photosorter.library.model.sorting import Sorting
-from photosorter.library.model.table import Rows
+from photosorter.library.model.table import Mask, Rows
 from photosorter.message import Message
 from photosorter.store.records import Known
 
@@ -67,7 +67,29 @@ def holds_by_album(library: Library, sorting: Sorting, *, videos: bool = False) 
     anywhere = np.zeros(len(readable), np.int8)
     anywhere[rows] = holds(library, rows, videos=videos)
     anywhere[~sorting.judged & (anywhere != Hold.NEVER_SHARE)] = Hold.UNREAD
-    return np.repeat(anywhere[:, None], len(sorting.albums), axis=1)
+    found = np.repeat(anywhere[:, None], len(sorting.albums), axis=1)
+    for column, album in enumerate(sorting.albums):
+        unvouched = sorting.documents & ~_vouched_for(sorting, album.id)
+        found[unvouched & (anywhere == Hold.NONE), column] = Hold.PRIVATE_LOOKING
+    return found
+
+
+def holds_alone(library: Library, sorting: Sorting, rows: Rows) -> Holds:
+    """For rows that leave without an album, as in a drag. Any album may vouch for a screenshot."""
+    found, unvouched = holds(library, rows), sorting.documents.copy()
+    for album in sorting.albums:
+        unvouched &= ~_vouched_for(sorting, album.id)
+    found[np.isin(rows, np.flatnonzero(unvouched)) & (found == Hold.NONE)] = Hold.PRIVATE_LOOKING
+    if library.analyser.method.knows:  # and has yet to say whether these are screenshots
+        found[~np.isin(rows, np.flatnonzero(sorting.judged)) & (found == Hold.NONE)] = Hold.UNREAD
+    return found
+
+
+def _vouched_for(sorting: Sorting, album: int) -> Mask:
+    """The rows that may leave with the album even if they are screenshots or documents."""
+    if sorting.holds_documents(album):
+        return np.asarray(sorting.verdicts[:, sorting.column(album)] != Verdict.OUT)
+    return sorting.examples(album)
 
 
 class Barred:

@@ -41,6 +41,7 @@ class Withdrawals:
             REASONS[Hold.PRIVATE_LOOKING]: self._holds[:, column] == Hold.PRIVATE_LOOKING,
             REASONS[Hold.UNCROPPED]: self._holds[:, column] == Hold.UNCROPPED,
             REASONS[Hold.VIDEO]: self._videos & (not choice.videos),
+            Message.tr("may show a person"): sorting.people & choice.without_people,
             Message.tr("left out this time"): np.isin(sorting.same, sorting.same[left_out]),
             Message.tr("no longer in the album"): decided & ~belonging(sorting, album, choice),
         }

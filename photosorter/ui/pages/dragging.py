@@ -1,11 +1,13 @@
 """Dragging photos: to an album as themselves, and out of the window as copies safe to share."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import (
     QByteArray,
+    QCoreApplication,
     QEvent,
     QEventLoop,
     QMetaType,
@@ -21,9 +23,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from photosorter.ui.session.session import Session
 from photosorter.ui.session.thumbnails import draw_filling
+from photosorter.ui.translation import readable, translated
 from photosorter.ui.widgets import badges
 from photosorter.ui.widgets.badges import Badge, Tone
-from photosorter.ui.widgets.controls import number
+from photosorter.ui.widgets.controls import message, number, photos
 
 if TYPE_CHECKING:
     from photosorter.library.sharing.dragged_copies import DraggedCopies
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 OURS, FILES = "application/x-photosorter-rows", "text/uri-list"
 # The other program waits while the copies are made. More than this is a job for Export.
 MOST_COPIES = 50
+MOST_NAMED = 10
 SIDE = 84
 
 
@@ -83,11 +87,19 @@ class DraggedPhotos(QMimeData):
         lane.close(wait=True)
         self.session.bridge.lanes.remove(lane)
 
+    def left_out(self) -> list[str]:
+        """A line for each photo that another program was offered no copy of."""
+        reasons, paths = self._copies.left_out if self._started else {}, self.session.table.paths
+        return [
+            f"{readable(os.path.basename(paths[row]))}: {translated(why)}"
+            for row, why in reasons.items()
+        ]
+
     @cached_property
     def _copies(self) -> "DraggedCopies":
         from photosorter.library.sharing.dragged_copies import DraggedCopies
 
-        return DraggedCopies(self.session.library, self.seen)
+        return DraggedCopies(self.session.library, self.session.sorting, self.seen)
 
 
 def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None) -> None:
@@ -108,3 +120,6 @@ def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None)
     window = source.window().windowHandle()
     window.installEventFilter(dragged)  # Qt takes it off when it deletes the drag
     drag.exec(Qt.DropAction.CopyAction)
+    if drag.target() is None and (lines := dragged.left_out()):
+        title = QCoreApplication.translate("Dragging", "Left out of the drag: {photos}.")
+        message(source, title.format(photos=photos(len(lines))), "\n".join(lines[:MOST_NAMED]))

@@ -151,6 +151,15 @@ def test_it_starts_with_the_open_album_and_the_filter(taught, cats, out):
     assert list(out.glob("*/*.jpg")) == [out / "Cats favourites" / cats[0].name]
 
 
+def test_a_typed_date_keeps_its_year(taught, dialog):
+    dialog.form.which.setCurrentText("Taken between two dates")
+    field = dialog.form.since
+    field.setFocus()
+    field.setSelectedSection(field.Section.YearSection)
+    QTest.keyClicks(field, "2019\t")
+    assert dialog.form.choice().since.year == 2019
+
+
 def test_all_options_are_in_sight_on_a_small_screen(taught, dialog):
     dialog.form.which.setCurrentText("Taken between two dates")
     taught.settle()

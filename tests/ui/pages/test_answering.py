@@ -111,6 +111,7 @@ def test_photos_dragged_out_are_copies_and_never_private_ones(owner, cats, folde
     QTimer.singleShot(0, lambda: painted.append(True))
     QApplication.sendEvent(owner.window.windowHandle(), QDragLeaveEvent())
     assert painted and dragged.urls() == [url]
+    assert dragged.left_out() == [f"{cats[0].name}: marked never to share"]
     assert url.fileName() == cats[1].name
     assert folder.as_posix() not in url.toLocalFile()
     with Image.open(url.toLocalFile()) as copy:
