@@ -18,7 +18,8 @@ def odds_from_clicks(space: Space, answers: NDArray[np.int8]) -> Floats:
     high, low, noise = _levels(heights, yes, no)
     # Two standard errors of the gap between the sides may be luck.
     gap = high - low if len(no) else max(high - float(heights.mean()), 1e-3)
-    trust = max(1 - 2 * noise * np.sqrt(1 / len(yes) + 1 / (len(no) or np.inf)) / gap, 0.01)
+    error = noise * (1 / len(yes) + (1 / len(no) if len(no) else 0)) ** 0.5
+    trust = max(1 - 2 * error / gap, 0.01)
     if trust < 1 / 3:
         return short_of_sure(trust * (heights - (high + low) / 2) / noise)
     # Photos that are plainly in or out join the answers. Those that are like neither side lie
