@@ -176,6 +176,7 @@ def _add_export(export: argparse.ArgumentParser) -> None:
     what("--best-of-bursts", action="store_true", help="the sharpest shot of each burst")
     what("--exclusive", action="store_true", help="leave out photos that are in another album too")
     what("--unsure", action="store_true", help="include unsure photos")
+    what("--videos", action="store_true", help="include videos, whole and with their sound")
     # These are None unless given, which leaves a friend's usual choice.
     people: dict[str, Any] = {"dest": "without_people", "default": None}
     what("--without-people", action="store_true", help="leave out photos with people", **people)

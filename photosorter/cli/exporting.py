@@ -154,6 +154,7 @@ def _choice(arguments: Namespace, library: Library, usual: Choice) -> Choice:
         best_of_bursts=arguments.best_of_bursts,
         exclusive=arguments.exclusive,
         unsure=arguments.unsure,
+        videos=arguments.videos,
         crop=None if arguments.crop == "none" else arguments.crop or usual.crop,
         friend=arguments.friend,
         **_given(without_people=arguments.without_people),
