@@ -54,8 +54,10 @@ class Withdrawals:
         """Whether its guesses can be trusted to take a photo out of it.
 
         Not if most of its examples can no longer teach, as after a restore without their files,
-        and not if it has neither examples nor members.
+        not if it has neither examples nor members, and not while it waits for the search model.
         """
+        if self._sorting.waiting(album).any():
+            return False
         if not (answered := self._answered[album]):
             return bool(self._sorting.members(album).any())
         teaching = answered.intersection(self._photos[self._sorting.judged[self._rows]].tolist())
