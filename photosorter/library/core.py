@@ -60,7 +60,9 @@ class Library:
         )
         self.finder = Finder(table, self.learner, words)
         self.likeness = Likeness(table, self.cache, self.analyser, self.learner)
-        self.subjects = Subjects(table, self.analyser, self.pictures, self.editor.strokes)
+        self.subjects = Subjects(
+            table, self.cache, self.analyser, self.pictures, self.editor.strokes
+        )
         self.set_folders(folders)
 
     def __enter__(self) -> Self:

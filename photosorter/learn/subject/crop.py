@@ -15,6 +15,8 @@ SURE, POSSIBLE = 0.8, 0.35
 SPECK = 0.05
 # With less of what is possible being sure, the mask is a haze and not an outline.
 CLARITY = 0.25
+# The same two levels for people. They are lower, since a cut face is worse than a loose crop.
+PERSON_SURE, PERSON_POSSIBLE = 0.6, 0.2
 # On each side: a share of the subject's size, and a share of the picture's long side.
 MARGIN, LEAST_MARGIN = 0.04, 0.03
 # No side of a crop is less than this share of the picture's short side: it would look coarse.
@@ -23,16 +25,25 @@ SMALLEST = 1 / 3
 NEARLY_WHOLE = 0.8
 
 
-def crop_box(masks: Sequence[Heatmap], width: int, height: int, aspect: float | None) -> Box | None:
+def crop_box(
+    masks: Sequence[Heatmap],
+    width: int,
+    height: int,
+    aspect: float | None,
+    people: Heatmap | None = None,
+) -> Box | None:
     """The part to keep of a picture of `width` by `height`, or None to leave it whole.
 
-    The first mask is the album's own and decides whether to crop; what the others find is kept too.
+    The first mask is the album's own and decides whether to crop; what the others find is kept too,
+    and so is everyone in `people`, however small.
     `aspect` is width over height, or None for any shape. A subject that does not fit in that shape
     gets the nearest shape that holds it.
     """
-    found = [_bounds(mask) for mask in masks]
+    found = [_bounds(_subject(mask)) for mask in masks]
     if not found or found[0] is None:
         return None
+    if people is not None:
+        found.append(_bounds(_people(people)))
     frame = np.array([width, height], float)
     corners = np.reshape([box for box in found if box], (-1, 2)) * frame
     low, high = corners.min(axis=0), corners.max(axis=0)
@@ -65,13 +76,12 @@ def focus(mask: Heatmap) -> tuple[float, float]:
     return float(x), float(y)
 
 
-def _bounds(mask: Heatmap) -> Box | None:
-    subject = _subject(mask)
+def _bounds(subject: NDArray[np.bool_] | None) -> Box | None:
     if subject is None:
         return None
     places = np.argwhere(subject)
-    top, left = places.min(axis=0) / mask.shape
-    bottom, right = (places.max(axis=0) + 1) / mask.shape
+    top, left = places.min(axis=0) / subject.shape
+    bottom, right = (places.max(axis=0) + 1) / subject.shape
     return left, top, right, bottom
 
 
@@ -85,3 +95,12 @@ def _subject(mask: Heatmap) -> NDArray[np.bool_] | None:
     count, regions = cv2.connectedComponents(possible.astype(np.uint8))
     strength = np.bincount(regions[sure], minlength=count)
     return np.asarray(strength >= SPECK * strength.max())[np.asarray(regions, np.intp)]
+
+
+def _people(heat: Heatmap) -> NDArray[np.bool_] | None:
+    from photosorter.opencv import cv2
+
+    if not (sure := heat >= PERSON_SURE).any():
+        return None
+    _, regions = cv2.connectedComponents((heat >= PERSON_POSSIBLE).astype(np.uint8))
+    return np.isin(regions, regions[sure])

@@ -270,6 +270,8 @@ class ExportForm(QWidget):
         self._safe.setVisible(not exact)
         self.warning.setVisible(exact)
         self.crop.setEnabled(not exact and self._session.library.subjects.available)
+        sees_people = self._session.library.analyser.method.knows
+        self.no_people.setEnabled(sees_people or self.no_people.isChecked())  # as a friend has it
         self.no_date.setEnabled(not exact)
         self.mail.setEnabled(self.zip.isChecked())
         self.best_count.setEnabled(self.best.isChecked())

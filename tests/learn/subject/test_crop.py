@@ -89,3 +89,12 @@ def test_a_doubtful_mask_leaves_the_photo_whole_and_centred(mask):
 
 def test_focus_is_the_middle_of_the_subject():
     assert focus(mask_of((16, 0, 20, 6))) == pytest.approx((18 / 24, 3 / 18))
+
+
+@pytest.mark.parametrize("aspect", [None, 1.0])
+def test_a_person_stays_whole_however_small_and_faint(aspect):
+    pet, face, body = (2, 10, 8, 16), (13, 3, 14, 4), (12, 3, 15, 12)
+    people = np.maximum(mask_of(face, value=0.7), mask_of(body, (22, 0, 24, 2), value=0.3))
+    assert not holds(crop_box([mask_of(pet)], 400, 300, aspect), body)
+    crop = crop_box([mask_of(pet)], 400, 300, aspect, people)
+    assert holds(crop, pet) and holds(crop, body) and crop[2] < 0.9

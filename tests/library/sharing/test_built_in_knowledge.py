@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from photosorter import cli
+from photosorter.library.analysis import subjects
 from photosorter.library.core import Library
 from photosorter.library.sharing.dragged_copies import DraggedCopies
 from tests.drawn import draw
@@ -72,3 +73,16 @@ def test_a_method_that_cannot_see_people_refuses_to_promise_it(folder, tmp_path,
     words = "export", folder, tmp_path / "out", "--without-people", "--features", "pixels"
     assert cli.run([*map(str, words)]) == 1
     assert "can see people" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_gallery_and_a_repeated_crop_do_not_look_at_each_photo(folder, export, monkeypatch):
+    looked_at, patches = [], subjects._patches
+    monkeypatch.setattr(subjects, "EACH_SIDE", 2)
+    monkeypatch.setattr(subjects, "_patches", lambda *a: looked_at.append(a[-1]) or patches(*a))
+    export("--gallery")
+    assert looked_at == []
+    export("--crop", "square")
+    assert len(set(looked_at)) == 3
+    looked_at.clear()
+    assert not any(file["changed"] for file in export("--crop", "square")["files"])
+    assert len(looked_at) == 2  # those that the subject is learned from
