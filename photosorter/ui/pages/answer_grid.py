@@ -19,7 +19,7 @@ from photosorter.ui.widgets.grid import PhotoGrid
 CHIP_HEIGHT, INSET = 24, 5
 # Chips cover at most this share of a photo's height, and so do badges, beyond their first line.
 MOST_COVERED = 1 / 3
-# On a tile that is lower than this, badges keep only their signs.
+# On a tile that is lower than this, badges keep only their signs and their albums' numbers.
 SMALL = 115
 RESTED_MS = 5000
 MORE = "…"
@@ -34,10 +34,10 @@ def _heart(tile: QRectF) -> QRectF:
     return QRectF(frame.right() - side, frame.top(), side, side)
 
 
-def _as_sign(badge: Badge) -> Badge:
+def _as_sign(badge: Badge, key: str = "") -> Badge:
     if badge.brief is not None or (badge.album is None and badge.tone is Tone.ANSWER):
         return badge
-    return replace(badge, brief="?" if badge.tone is Tone.UNSURE else "")
+    return replace(badge, brief=key + "?" * (badge.tone is Tone.UNSURE))
 
 
 def _fit(chips: list[Badge], frame: QRectF) -> tuple[list[Badge], list[QRectF]]:
@@ -130,7 +130,8 @@ class AnswerGrid(PhotoGrid):
         frame.setHeight(max(frame.height() * MOST_COVERED, badges.HEIGHT))
         shown = self.badges(row)
         if rect.height() < SMALL or frame.width() < SMALL / 2:
-            shown = [_as_sign(badge) for badge in shown]
+            keys = {album.id: str(key) for key, album in enumerate(self.session.albums[:9], 1)}
+            shown = [_as_sign(badge, keys.get(badge.album or 0, "")) for badge in shown]
         badges.draw_all(painter, shown, frame)
         if pointer:
             for chip, place in self.chips(self.indexAt(pointer).row()):

@@ -269,6 +269,8 @@ class Browser(Page):
                 self.tr("No other photo looks like this one."),
             ),
         }[kind]
+        if album and session.fills_itself(album):
+            nothing = self.tr("No photo has been found for this album so far.")
         if self.view.query == Query(favourites=True) and kind is Kind.ALL:
             nothing = self.tr("No favourites yet. Point at a photo and click its heart.")
         elif words:

@@ -1,9 +1,12 @@
 """The one line that says what to do next."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QWidget
 
+from photosorter.learn.albums.natures import Scope
 from photosorter.library.model.views import Kind, View
+from photosorter.library.runtime.progress import Stage
+from photosorter.store.records import Album
 from photosorter.ui.session.session import Session
 from photosorter.ui.widgets.controls import button, label, panel, photos, row, squeezable
 
@@ -71,10 +74,13 @@ class Hint(QWidget):
         if (shown := session.album(view.album)) and shown.description:
             text = self.tr("These fit “{words}”. Press Delete on a stray, and the album learns.")
             return text.format(words=shown.description), bool(tally.unsure[shown.id])
-        if not any(tally.examples.values()):
+        by_clicks = [a for a in session.albums if not (a.description or session.fills_itself(a))]
+        if len(by_clicks) == len(session.albums) and not any(tally.examples.values()):
             text = self.tr("Point at a photo and click its album. About five for each is enough.")
             return text, False
-        wanting = [a for a in session.albums if tally.examples[a.id] < ENOUGH and not a.description]
+        if shown and (text := self._about_album(shown, taught_by_clicks=shown in by_clicks)):
+            return text, bool(tally.unsure[shown.id])
+        wanting = [album for album in by_clicks if tally.examples[album.id] < ENOUGH]
         begun = [album for album in wanting if tally.examples[album.id] or album.id == view.album]
         unsure = tally.views[View(Kind.REVIEW)]
         if begun:
@@ -84,9 +90,36 @@ class Hint(QWidget):
         if wanting:
             text = self.tr("Now click a few for {album}, or go on without it.")
             return text.format(album=wanting[0].name), bool(unsure)
+        stage = session.scanning.stage
+        if stage and not (stage is Stage.FINDING and session.sorting.judged.any()):
+            return self._while_scanning(), bool(unsure)
         if unsure:
             text = self.tr("Not sure about {photos}. A few quick answers will settle most.")
             return text.format(photos=photos(unsure)), True
-        if session.scanning.analysing or session.scanning.paused:
-            return self.tr("The rest are sorted as they are analysed."), False
+        if not session.sorting.answered.any():
+            return self.tr(
+                "If a photo is in the wrong album, point at it and click the right one."
+            ), False
         return self.tr("Look through the albums, then export them."), False
+
+    def _about_album(self, album: Album, *, taught_by_clicks: bool) -> str:
+        """What is unusual about the open album, once it has what it needs."""
+        session = self._session
+        nature = session.sorting.natures.get(album.id)
+        if taught_by_clicks and session.tally.examples[album.id] < ENOUGH:
+            return ""
+        if nature and nature.scope is Scope.PERSON:
+            return self.tr(
+                "Photo Sorter cannot tell people apart, so confirm the right ones yourself."
+            )
+        if around := session.album(session.sorting.inside.get(album.id)):
+            text = self.tr("{album} is inside {around}, so its photos are in both albums.")
+            return text.format(album=album.name, around=around.name)
+        return ""
+
+    def _while_scanning(self) -> str:
+        names = [album.name for album in self._session.albums if self._session.fills_itself(album)]
+        if not names:
+            return self.tr("The rest are sorted as they are analysed.")
+        text = self.tr("Filling {albums} as the photos are analysed. There is no need to click.")
+        return text.format(albums=QLocale().createSeparatedList(names))

@@ -152,7 +152,7 @@ class Review(Page):
             status = self.tr("More answers have stopped changing the albums. You can export now.")
         elif unsure:
             status = self.tr("{count} unsure").format(count=number(unsure))
-        elif any(session.tally.examples.values()):
+        elif any(session.sorting.guessing(album.id) for album in session.albums):
             status = self.tr("Nothing is unsure. These answers only double-check.")
         else:
             status = self.tr("A few answers are enough to start the albums.")

@@ -135,7 +135,11 @@ class Why(QWidget):
         answered = session.sorting.answered
 
         def show(rows: list[int]) -> None:
-            self.examples.placeholder = self.tr("There are no answers to compare it with yet.")
+            self.examples.placeholder = (
+                self.tr("None yet. So far it goes by what Photo Sorter knew from the start.")
+                if any(map(session.fills_itself, session.albums))
+                else self.tr("There are no answers to compare it with yet.")
+            )
             self.examples.show_rows(np.array([r for r in rows if r < len(answered)], np.intp))
 
         nearest = session.library.likeness.nearest_examples

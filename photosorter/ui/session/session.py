@@ -87,6 +87,16 @@ class Session(QObject):
     def album(self, id: int | None) -> Album | None:
         return next((album for album in self.albums if album.id == id), None)
 
+    @property
+    def knows_kinds(self) -> bool:
+        """Unlike `sorting.knows`, also before the first photo has been analysed."""
+        return self.library.analyser.method.knows
+
+    def fills_itself(self, album: Album) -> bool:
+        """Whether its built-in kind is enough, with no examples."""
+        of_a_kind = (album.kind or album.kind_by_name) not in ("", "none")
+        return self.knows_kinds and of_a_kind and not (album.particular or album.description)
+
     def edit(
         self, change: Callable[[Editor], T], done: Callable[[T], object] | None = None
     ) -> None:

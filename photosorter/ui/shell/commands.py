@@ -17,11 +17,12 @@ from photosorter.library.model.query import Query, matching
 from photosorter.library.model.views import Kind, View
 from photosorter.message import Message
 from photosorter.store.album_rows import LONGEST_NAME, named
+from photosorter.store.records import Album
 from photosorter.ui.pages.page import Page
 from photosorter.ui.session.session import Session
-from photosorter.ui.shell.new_album import ask_description, ask_new_album
+from photosorter.ui.shell.new_album import ask_album, ask_description
 from photosorter.ui.translation import readable, translated
-from photosorter.ui.widgets.controls import ask_name, message
+from photosorter.ui.widgets.controls import message
 from photosorter.ui.widgets.reveal import reveal
 
 
@@ -34,6 +35,8 @@ class Commands(QObject):
     def __init__(self, session: Session, page: Callable[[], Page], window: QWidget) -> None:
         super().__init__(window)
         self._session, self._page, self._window = session, page, window
+        self._before = session.sorting
+        session.changed.connect(self._tell_of_placing)
 
     def press_number(self, digit: int, shift: bool) -> None:
         albums = self._session.albums
@@ -121,7 +124,8 @@ class Commands(QObject):
         def save(name: str, kind: str, words: str) -> None:
             self._session.edit(partial(add, name, kind, words), partial(finish, words))
 
-        ask_new_album(self._window, name, description, save)
+        new = Album(0, name, description=description)
+        ask_album(self._window, new, save, knows_kinds=self._session.knows_kinds)
 
     def add_album_for(self, words: str) -> None:
         """Under a name that no album has, or that one would be given the description."""
@@ -150,11 +154,14 @@ class Commands(QObject):
         self._change(album, kind=kind, description="")
 
     def rename_album(self, album: int | None) -> None:
+        def save(album: int, name: str, kind: str, words: str) -> None:
+            self._change(album, name=name, kind=kind, description=words)
+            if words:
+                self._session.searching.want_model()
+
         if found := self._session.album(album):
-            title = self.tr("Rename album")
-            ask_name(
-                self._window, title, found.name, lambda name: self._change(found.id, name=name)
-            )
+            knows = self._session.knows_kinds
+            ask_album(self._window, found, partial(save, found.id), knows_kinds=knows)
 
     def toggle_particular(self, album: int | None) -> None:
         if found := self._session.album(album):
@@ -173,6 +180,16 @@ class Commands(QObject):
             self.tr("No photo is deleted, and Undo brings the album back."),
             {self.tr("Delete album"): delete, self.tr("Cancel"): None},
         )
+
+    def _tell_of_placing(self) -> None:
+        """The learner has moved an album in the sidebar, which must not pass unexplained."""
+        session, before = self._session, self._before
+        self._before = session.sorting
+        for album in session.albums if before.natures else ():
+            around = session.album(session.sorting.inside.get(album.id))
+            if around and album.inside is None and album.id not in before.inside:
+                text = self.tr("{album} is now inside {around}. Album > Inside moves it out.")
+                self.said.emit(text.format(album=album.name, around=around.name))
 
     def _has_targets(self) -> bool:
         if not (rows := self._page().targets()):

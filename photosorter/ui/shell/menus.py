@@ -12,7 +12,7 @@ from photosorter import __version__
 from photosorter.store.records import TOP
 from photosorter.ui.session.session import Session
 from photosorter.ui.shell.commands import Commands
-from photosorter.ui.shell.new_album import describing, kinds
+from photosorter.ui.shell.new_album import describing, kind_of, kinds
 from photosorter.ui.shell.view_list import may_hold
 from photosorter.ui.shell.workspace import Workspace
 from photosorter.ui.translation import translated
@@ -219,10 +219,14 @@ class Menus(QObject):
     def _list_kinds(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
         if album := self._session.album(self._workspace.page().album):
+            knows = self._session.knows_kinds
+            now = kind_of(album) if knows or album.description else ""
             for kind, (text, about) in kinds().items():
                 choose = partial(self._commands.set_kind, album.id, kind)
-                on = album.kind == kind and not album.description
-                add_choice(menu, text, choose, on=on).setToolTip(about)
+                choice = add_choice(menu, text, choose, on=kind == now)
+                choice.setToolTip(about)
+                # The name Cats leaves nothing to be automatic about.
+                choice.setEnabled(knows if kind else not (knows and album.kind_by_name))
             (text, about), describe = describing(), partial(self._commands.describe_album, album.id)
             add_choice(menu, f"{text}…", describe, on=bool(album.description)).setToolTip(about)
 

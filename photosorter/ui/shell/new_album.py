@@ -1,11 +1,13 @@
-"""Asking for a new album's name, and for what it holds before any answer."""
+"""Asking for an album's name, and for what it holds before any answer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from photosorter.store.album_rows import LONGEST_TEXT
+from photosorter.store.records import Album
 from photosorter.ui.widgets.controls import ask, combo, fields, label
 
 DESCRIBED = "described"
@@ -57,19 +59,28 @@ def describing() -> tuple[str, str]:
     )
 
 
-def ask_new_album(
-    parent: QWidget, name: str, description: str, chosen: Callable[[str, str, str], object]
+def kind_of(album: Album) -> str:
+    """Among `kinds`, or `DESCRIBED`."""
+    return DESCRIBED if album.description else album.kind or album.kind_by_name
+
+
+def ask_album(
+    parent: QWidget, album: Album, chosen: Callable[[str, str, str], object], *, knows_kinds: bool
 ) -> None:
-    """`chosen` gets the name, the kind and the description."""
-    field, about = QLineEdit(name), label(role="faint", wrap=True)
+    """`chosen` gets the name, the kind and the description. A new album has the id 0.
+
+    A new name comes with a look at the kind, since Cats may become Kitties or Horses.
+    """
+    field, about = QLineEdit(album.name), label(role="faint", wrap=True)
     field.setAccessibleName(QCoreApplication.translate("Kinds", "Name"))
     field.setMinimumWidth(300)
     field.selectAll()
     about.setMinimumHeight(2 * about.fontMetrics().lineSpacing())
     offers = {"": kinds()[""], DESCRIBED: describing()} | kinds()
-    names = {text: kind for kind, (text, _) in offers.items()}
-    kind, words = combo(QCoreApplication.translate("Kinds", "Kind"), names), _words(description)
-    kind.setCurrentIndex(kind.findData(DESCRIBED if description else ""))
+    offered = offers if knows_kinds else ("", DESCRIBED, album.kind)
+    kind = combo(QCoreApplication.translate("Kinds", "Kind"), {offers[k][0]: k for k in offered})
+    kind.setCurrentIndex(max(kind.findData(kind_of(album)), 0))
+    words = _words(album.description)
 
     def accept() -> None:
         if kind.currentData() == DESCRIBED:
@@ -78,17 +89,17 @@ def ask_new_album(
             chosen(field.text(), kind.currentData(), "")
 
     form = fields(field, kind, words, about)
-    make = ask(
-        parent,
-        QCoreApplication.translate("Kinds", "New album"),
-        form,
-        QCoreApplication.translate("Kinds", "Make album"),
-        accept,
-    )
+    title = QCoreApplication.translate("Kinds", "New album")
+    verb = QCoreApplication.translate("Kinds", "Make album")
+    if album.id:
+        title = QCoreApplication.translate("Kinds", "Rename album")
+        verb = QCoreApplication.translate("Kinds", "Save")
+    make = ask(parent, title, form, verb, accept)
 
     def describe() -> None:
         described = kind.currentData() == DESCRIBED
-        about.setText(offers[kind.currentData()][1])
+        by_name = replace(album, name=field.text().strip()).kind_by_name if knows_kinds else ""
+        about.setText(offers[kind.currentData() or by_name][1])
         for column in (0, 1):
             if (cell := form.itemAtPosition(2, column)) and (part := cell.widget()):
                 part.setVisible(described)

@@ -24,16 +24,22 @@ class Welcome(QWidget):
     opened = Signal(object)
     """A list of folders."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, knows_kinds: bool) -> None:
         super().__init__()
         icon = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         icon.setPixmap(theme.app_icon().pixmap(88, 88))
         self.choose = button(self.tr("Choose a folder…"), self.browse.emit, "primary")
         promise = self.tr("Your photos are never changed, and never leave this computer.")
+        self.about = label(
+            self.tr("Cats and dogs sort themselves. Any other album takes a few clicks.")
+            if knows_kinds
+            else self.tr("Click some examples for each album, and the rest sort themselves."),
+            centred=True,
+        )
         target = column(
             icon,
             label(self.tr("Drop a folder of photos here"), "hero", centred=True),
-            label(self.tr("Click a few examples, and the rest sort themselves."), centred=True),
+            self.about,
             10,
             row(None, self.choose, None),
             10,

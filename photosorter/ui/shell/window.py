@@ -45,7 +45,8 @@ class Window(QMainWindow):
         self._settings = settings
         self.session = session = Session(library, self)
         self._lane = session.bridge.lane("weights")
-        self.welcome, self.workspace = Welcome(), Workspace(session, settings)
+        self.welcome = Welcome(knows_kinds=session.knows_kinds)
+        self.workspace = Workspace(session, settings)
         self.status = Status(session, self.workspace.contents)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QLayout,
-    QLineEdit,
     QMenu,
     QMessageBox,
     QPushButton,
@@ -254,15 +253,3 @@ def ask(
     dialog.accepted.connect(accepted)
     dialog.open()
     return yes
-
-
-def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], object]) -> None:
-    field = QLineEdit(name)
-    field.setAccessibleName(QCoreApplication.translate("Message", "Name"))
-    field.setMinimumWidth(300)
-    field.selectAll()
-    verb = QCoreApplication.translate("Message", "Save")
-    save = ask(parent, title, fields(field), verb, lambda: chosen(field.text()))
-    field.textChanged.connect(lambda text: save.setEnabled(bool(text.strip())))
-    save.setEnabled(bool(name.strip()))
-    field.setFocus()
