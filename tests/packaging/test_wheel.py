@@ -42,10 +42,11 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     outside = {name.split(".")[0] for name in modules} - sys.stdlib_module_names - {"photosorter"}
     providers = packages_distributions()
     imported = {canonicalize_name(providers.get(name, [name])[0]) for name in outside}
+    imported.add("socksio")  # by the hub's HTTP library, which leaves installing it to us
     assert imported == {canonicalize_name(need.name) for need in NEEDS}
 
 
 def test_every_dependency_has_a_lower_bound_and_a_listed_licence():
-    licences = (ROOT / "docs" / "licences.md").read_text("utf-8")
+    licences = (ROOT / "docs" / "licences.md").read_text("utf-8").lower()
     assert [need.name for need in NEEDS if ">=" not in str(need.specifier)] == []
-    assert [need.name for need in NEEDS if need.name not in licences] == []
+    assert [need.name for need in NEEDS if need.name.lower() not in licences] == []
