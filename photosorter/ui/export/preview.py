@@ -21,8 +21,10 @@ class _Tiles(PhotoGrid):
     photo_clicked = Signal(int)
     button_pressed = Signal(int)
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, name: str) -> None:
-        super().__init__(session, thumbnails, name, 140)
+    def __init__(
+        self, session: Session, thumbnails: Thumbnails, name: str, side: int = 140
+    ) -> None:
+        super().__init__(session, thumbnails, name, side)
         self._hovered: int | None = None
         self._buttons: dict[int, QRectF] = {}
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
@@ -138,7 +140,8 @@ class HeldBack(_Tiles):
     KEY = Qt.Key.Key_R
 
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
-        super().__init__(session, thumbnails, self.tr("Photos that are held back"))
+        # Large, so that a phone's screenshot can be read, and has room for its button.
+        super().__init__(session, thumbnails, self.tr("Photos that are held back"), 280)
         self.holds: dict[int, Hold] = {}
 
     def notes(self, row: int) -> list[Badge]:

@@ -122,4 +122,9 @@ def start_drag(source: QWidget, dragged: DraggedPhotos, picture: QPixmap | None)
     drag.exec(Qt.DropAction.CopyAction)
     if drag.target() is None and (lines := dragged.left_out()):
         title = QCoreApplication.translate("Dragging", "Left out of the drag: {photos}.")
-        message(source, title.format(photos=photos(len(lines))), "\n".join(lines[:MOST_NAMED]))
+        way = QCoreApplication.translate(
+            "Dragging",
+            "To send a screenshot, put it in an album yourself. Export can release others.",
+        )
+        detail = "\n".join([*lines[:MOST_NAMED], "", way])
+        message(source, title.format(photos=photos(len(lines))), detail)

@@ -13,6 +13,7 @@ from photosorter.library.model.sorting import Sorting, with_new_answers
 from photosorter.library.model.table import Mask
 from photosorter.library.model.views import Tally, tally
 from photosorter.library.scheduler import Job
+from photosorter.library.sharing.policy import holds_by_album
 from photosorter.store.records import Album
 from photosorter.ui.session.bridge import Bridge
 from photosorter.ui.session.jobs import Jobs
@@ -56,6 +57,7 @@ class Session(QObject):
         self._refresh_again = self._refreshing = False
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self._find_slips)
+        self._quiet.timeout.connect(self._find_twins)
         # The export's libraries load in the background, or its dialog would open with a stall.
         self._preload = QTimer(self, singleShot=True, interval=POLL_MS)
         self._preload.timeout.connect(
@@ -203,6 +205,11 @@ class Session(QObject):
 
     def _find_slips(self) -> None:
         self._slips.latest(partial(self.library.learner.slips, self.albums), self._show_slips)
+
+    def _find_twins(self) -> None:
+        """Each photo is compared once, which the export dialog would otherwise wait for."""
+        if not self._upkeep.pending:
+            self._upkeep.run(partial(holds_by_album, self.library, self.sorting))
 
     def _announce_bursts(self, news: bool) -> None:
         if news:
