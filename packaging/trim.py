@@ -8,7 +8,9 @@ from pathlib import Path
 
 UNUSED_CODECS = [
     "pillow_heif.libs/libx265-*",  # only writes HEICs, and is under the GPL
-    # AV1 and VP9. OpenCV is given only HEVC, and Pillow has its own decoder for AVIF.
+    # Encoders, and a measure of their quality. Videos are written only as H.264.
+    *(f"av.libs/lib{name}-*" for name in ("x265", "SvtAv1Enc", "vmaf")),
+    # AV1 and VP9. OpenCV is given no video.
     *(f"opencv_python_headless.libs/lib{name}-*" for name in ("aom", "dav1d", "vpx")),
 ]
 

@@ -9,7 +9,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import scale, throughput
+from tests.benchmarks import drives, scale, throughput, video
 
 
 def main():
@@ -19,6 +19,11 @@ def main():
         "export": throughput.export,
         "gallery": throughput.gallery,
         "huge": throughput.huge,
+        "slow-scan": drives.scan,
+        "slow-rescan": drives.rescan,
+        "video-scan": video.analysis,
+        "video-export": video.export,
+        "video-memory": video.memory,
         "scale": scale.run,
     }
     parser = argparse.ArgumentParser(description=__doc__)

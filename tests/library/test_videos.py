@@ -53,7 +53,7 @@ def test_photos_are_analysed_first(tmp_path):
         save(tmp_path / f"{seed}.jpg", seed=seed)
     with Library(tmp_path, features="pixels") as library:
         order, imap = [], library.pool.imap
-        library.pool.imap = lambda work, jobs: imap(work, (order.append(j) or j for j in jobs))
+        library.pool.imap = lambda work, jobs: imap(work, (order.append(j[0]) or j for j in jobs))
         library.scan()
         assert len(order) == 4 and order[-1] == library.row(tmp_path / "a.mp4")
 
@@ -120,4 +120,4 @@ def test_a_video_leaves_only_while_it_is_asked_for(tmp_path, crop, network_ready
             assert {each.name for each in out.glob("Cats/[!.]*")} - {"a.jpg"} == (
                 {"b.mp4"} if videos else set()
             )
-        assert DraggedCopies(library, [library.row(path)]).write() == []
+        assert DraggedCopies(library, library.sorting(), [library.row(path)]).write() == []

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.drawn import draw
 from tests.filming import film, tracks
+from tests.ui.driver import LEFT, PLAIN
 
 COLOURS = (200, 40, 40), (40, 200, 40), (40, 40, 200)
 
@@ -56,6 +57,9 @@ def test_the_large_view_steps_through_frames_and_opens_the_player(video, owner):
         bar.position.setValue(ticks)
     owner.settle()
     assert second_shown(canvas, middle) == 0
+    QTest.mouseClick(bar.position, LEFT, PLAIN, QPoint(bar.position.width() * 3 // 8, 10))
+    owner.settle()
+    assert second_shown(canvas, middle) == 1
     QDesktopServices.setUrlHandler("file", player := Player(), "play")
     try:
         owner.key("P")

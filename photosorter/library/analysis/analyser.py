@@ -25,7 +25,7 @@ from photosorter.photos.decode import Picture
 from photosorter.photos.finding.walk import PhotoFile
 from photosorter.photos.framing import Framings, from_text
 from photosorter.photos.pixels import Pixels
-from photosorter.photos.read import Unreadable, identified
+from photosorter.photos.read import Unreadable
 from photosorter.store.cache import Cache
 from photosorter.store.records import Finding, StageKey, Traits
 
@@ -107,15 +107,16 @@ class Analyser:
         self,
         file: PhotoFile,
         framings: Framings = (),
-        read: Callable[[str], tuple[bytes, bytes]] = identified,
+        read: Callable[[], tuple[bytes, bytes]] | None = None,
     ) -> Finding | Unreadable:
         """Run the stages that the cache has no results of. Safe in the pool.
 
-        A failure that may pass is returned, and not made a `Finding`.
+        A failure that may pass is returned, and not made a `Finding`. `read` gives the file
+        if it is being read ahead.
         """
         stages = {stage.key: stage for stage in self.stages()}
         try:
-            photo = ReadPhoto(file.path, self._guard.watching, contents=read(file.path))
+            photo = ReadPhoto(file.path, self._guard.watching, contents=read() if read else None)
             identity = photo.digest
             needed = set(self._cache.unfinished(identity, list(stages)))
             if photo.video and self.method.knows and needed:

@@ -19,6 +19,7 @@ from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scan.examples import Examples, file_at
 from photosorter.library.scan.file_notes import FileNotes
+from photosorter.library.scan.read_ahead import Read, read_ahead
 from photosorter.photos.finding.walk import LEFT_OUT, Listing, Skipped, find_photos
 from photosorter.photos.kinds import is_video
 from photosorter.photos.read import Unreadable
@@ -191,13 +192,15 @@ class Scanner:
                         del left[each]
                         yield each
 
-        def work(row: int) -> tuple[int, Finding | Unreadable]:
-            return row, analyser.analyse(table.file(row), table.framings(row))
+        def work(job: tuple[int, Read]) -> tuple[int, Finding | Unreadable]:
+            row, read = job
+            return row, analyser.analyse(table.file(row), table.framings(row), read)
 
+        jobs = read_ahead(urgent_first(), table.file, self.pool.workers)
         unsaved: dict[int, Finding] = {}
         saved_at = time.monotonic()
         try:
-            for done, (row, found) in enumerate(self.pool.imap(work, urgent_first()), 1):
+            for done, (row, found) in enumerate(self.pool.imap(work, jobs), 1):
                 if isinstance(found, Unreadable):
                     table.fail(row, found.reason, passing=True)
                 else:

@@ -91,9 +91,8 @@ def _write(
         file.flush()
         return _Ticking(open(file.name, "rb"), lambda: tick(moment)) if whole else None
 
-    output = av.open(
-        file, "w", "mp4", {"movflags": "faststart"}, buffer_size=1 << 20, io_open=reopen
-    )
+    muxing = {"movflags": "faststart", "flush_packets": "0"}
+    output = av.open(file, "w", "mp4", muxing, buffer_size=1 << 20, io_open=reopen)
     try:
         if form.taken and form.taken.year > 1970:
             utc = form.taken.astimezone(UTC)
@@ -129,7 +128,7 @@ def _without_jumps(video: Video, packets: Packets) -> Packets:
         track = packet.stream_index
         if packet.dts is not None:
             jump = packet.dts + shifts.setdefault(track, 0) - due.get(track, packet.dts)
-            seconds = jump * float(packet.time_base)
+            seconds = jump and jump * float(packet.time_base)
             paused = may_pause and track == video.stream.index
             if seconds < -_JUMP_BACK or (seconds > _JUMP_ON and not paused):
                 shifts[track] -= jump

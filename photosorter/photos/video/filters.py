@@ -86,7 +86,7 @@ class Filters:
             then("scale", scaling[:-1])
             then("format", _DEEP)
             then("haldclut")
-            table = av.VideoFrame.from_ndarray(_colour_table(space), _DEEP)
+            table = av.VideoFrame.from_ndarray(colour_table(space), _DEEP)
             table.pts, table.time_base = frame.pts, frame.time_base
             source = _source(graph, table)
             source.link_to(last, 0, 1)
@@ -122,7 +122,7 @@ def ready(graph: Graph) -> Iterator[Any]:
 
 
 @lru_cache(maxsize=4)
-def _colour_table(space: Space) -> NDArray[np.uint16]:
+def colour_table(space: Space) -> NDArray[np.uint16]:
     """Every colour in sRGB, laid out as a Hald picture: red changes fastest, and blue slowest."""
     steps, side = _HALD_LEVEL**2, _HALD_LEVEL**3
     levels = np.indices((steps,) * 3)[::-1].reshape(3, side, side).transpose(1, 2, 0) / (steps - 1)

@@ -108,7 +108,7 @@ class ExportForm(QWidget):
         layout = column(
             *(row(self.friend, self.name), 4, label(self.tr("Photos"), "heading")),
             *(self._album_area, self.which, self._dates, row(self.best, self.best_count, None)),
-            *(self.bursts, self.no_people, self.exclusive, row(self.unsure, self.videos), 6),
+            *(self.bursts, self.no_people, self.exclusive, self.unsure, self.videos, 6),
             *(label(self.tr("Copies"), "heading"), self.preset, self._safe, self.warning),
             *(self.crop, row(self.numbered, self.no_date), 6),
             label(self.tr("Also make"), "heading"),

@@ -44,7 +44,6 @@ class FilterBar(QWidget):
         )
         self.favourites.setCheckable(True)
         self.kind = self._with_menu(self.tr("Photos or videos"), "video", self._list_kinds)
-        self.kind.setMinimumWidth(0)
         self._clear = button("", self.clear, "quiet", glyph="close", name=self.tr("Clear filters"))
         self.setLayout(row(self.dates, self.folder, self.kind, self.favourites, self._clear, gap=6))
         contents.changed.connect(self._drop_lost_folder)
@@ -87,7 +86,7 @@ class FilterBar(QWidget):
         name = os.path.basename(folder) or folder
         self._caption(self.folder, name, folder, self.tr("All folders"))
         kind = {True: self.tr("Videos"), False: self.tr("Photos"), None: ""}[query.video]
-        self._caption(self.kind, kind, kind, "")
+        self._caption(self.kind, kind, kind, self.tr("Any kind"))
         self.kind.setVisible(self._contents.has_videos or bool(kind))
         self.favourites.setChecked(query.favourites)
         self._clear.setVisible(query != EVERYTHING)

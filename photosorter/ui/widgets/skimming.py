@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 REMEMBERED = 6  # videos, each of up to 7 MB
 INSET, LINE = 5, 3
+BUTTONS = 32  # high: among them the pointer is answering, so the tile shows its own frame
 Frames = list[tuple[float, QPixmap]]
 
 
@@ -37,7 +38,7 @@ class Skimming(QObject):
 
     def frame(self, row: int, tile: QRectF) -> tuple[float, QPixmap] | None:
         """The moment that the pointer is at, if it is on this tile, and its picture."""
-        if self._at is None or not tile.contains(self._at):
+        if self._at is None or not tile.adjusted(0, 0, 0, -BUTTONS).contains(self._at):
             return None
         frames = self._frames.get(self._key(row))
         share = (self._at.x() - tile.left()) / tile.width()
@@ -55,7 +56,7 @@ class Skimming(QObject):
             place.moveBottom(inner.bottom())
             badges.draw(painter, badge, place)
         elif shown := self.frame(row, tile):
-            line = QRectF(inner.left(), tile.bottom() - LINE - 1, inner.width(), LINE)
+            line = QRectF(inner.left(), tile.bottom() - BUTTONS - LINE, inner.width(), LINE)
             painter.fillRect(line, badges.SMOKE)
             line.setWidth(max(line.width() * min(shown[0] / seconds, 1), LINE))
             painter.fillRect(line, QColor(Qt.GlobalColor.white))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices, QImage, QPixmap
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QImage, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from photosorter.errors import PhotoSorterError
@@ -16,7 +16,7 @@ from photosorter.ui.widgets import theme
 from photosorter.ui.widgets.controls import button, label, row, slider
 from photosorter.ui.widgets.skimming import length_of
 
-TICKS_A_SECOND, KEY_STEPS = 100, 20
+TICKS_A_SECOND, KEY_STEPS, HANDLE = 100, 20, 14
 # It lies on the picture, so it is the same in a light and a dark window.
 STYLE = """
 VideoBar { background: rgba(20, 21, 24, 200); border-radius: 10px; }
@@ -46,6 +46,7 @@ class VideoBar(QWidget):
         self.play_button.setIcon(theme.glyph_icon("play", "#ffffff"))
         self.position = slider(self.tr("Moment in the video"), 0, 1, 0)
         self.position.valueChanged.connect(self._moved)
+        self.position.installEventFilter(self)
         self.time = label()
         self.setLayout(row(self.play_button, self.position, self.time, margin=(4, 4, 14, 4)))
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -83,6 +84,13 @@ class VideoBar(QWidget):
             if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
                 problem = self.tr("No program on this computer offers to play the video.")
                 self._session.bridge.failed.emit(PhotoSorterError(problem))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A click on the slider goes straight there, as in any player."""
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            share = (event.position().x() - HANDLE / 2) / (self.position.width() - HANDLE)
+            self.position.setValue(round(share * self.position.maximum()))
+        return False
 
     def _moved(self) -> None:
         """One frame is decoded at a time, so that a drag shows as many as there is time for."""
