@@ -61,7 +61,7 @@ class Driver:
 
     def activate(self):
         self.window.activateWindow()
-        wait(self.window.isActiveWindow)
+        wait(lambda: self.window.isActiveWindow() or QApplication.activeModalWidget())
 
     def close(self):
         self.application.close()

@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QInputDialog
 
 import photosorter
 from photosorter.ui.translation import install_language
@@ -78,9 +77,7 @@ def test_an_error_of_the_catalogue_is_translated_and_the_name_in_it_is_not(langu
     owner.session.edit(lambda editor: editor.add_album("{cause}"))
     owner.go("Cats")
     owner.key("F2")
-    asked = owner.dialog(QInputDialog)
-    asked.setTextValue("{cause}")
-    asked.accept()
+    owner.type_name("{cause}")
     assert owner.dialog().text() == "«There is already an album called “{cause}”.»"
 
 

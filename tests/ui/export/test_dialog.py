@@ -1,11 +1,13 @@
 import threading
 from datetime import date
 
+import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
+from photosorter.learn.albums.guess import cuts
 from photosorter.ui.export import dialog as dialog_module
 from tests.library.owner import run
 from tests.ui.driver import LEFT, PLAIN, wait
@@ -181,10 +183,14 @@ def test_photos_that_are_left_out_are_counted(taught, cats):
     taught.select(cats[0])
     taught.session.edit(lambda editor: editor.never_share([taught.row(cats[0])]))
     taught.settle()
+    learned = taught.session.library.learner.learned
+    doubted = np.isin(learned.rows, [taught.row(cat) for cat in cats[5:8]])
+    learned.guesses.scores[:] = np.where(doubted[:, None], np.mean(cuts(0)), 0)
+    taught.session.refresh()
+    taught.settle()
     taught.key("Ctrl+E")
     notes = taught.export_dialog.notes.text()
-    assert "1 marked never to share" in notes
-    assert (f"{taught.count('To review')} unsure" in notes) == bool(taught.count("To review"))
+    assert "1 marked never to share" in notes and "3 unsure" in notes
 
 
 def test_originals_carry_a_warning_and_are_not_remembered(taught, dialog, out, cats):

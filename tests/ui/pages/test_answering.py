@@ -147,9 +147,7 @@ def test_none_covers_the_albums_that_there_were(owner, scenes):
 def test_a_name_in_use_is_refused_with_a_message(owner):
     owner.go("Cats")
     owner.key("F2")
-    dialog = owner.dialog(type(QApplication.activeModalWidget()))
-    dialog.setTextValue("dogs")
-    dialog.accept()
+    owner.type_name("dogs")
     assert "already an album called “Dogs”" in owner.dialog().text()
 
 

@@ -32,7 +32,7 @@ def test_several_of_many_albums_can_be_named(owner):
     photo = asked(owner)
     for key in ("B", "1", "3", "B"):
         owner.key(key)
-    assert owner.answers(photo) == ["Cats", "Garden"]
+    assert owner.session.table.marks(owner.row(photo)).yes == {1, 3}
 
 
 def test_it_says_when_answers_stop_changing_the_albums_and_when_none_are_left(taught, cats, dogs):
