@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from photosorter.learn.subject.strokes import Stroke
+from photosorter.library.analysis.learning import Learner
 from photosorter.library.model.views import Kind, View
 from photosorter.library.runtime.progress import Stage
 from photosorter.ui.pages.periods import whole_year
@@ -168,6 +169,8 @@ def filter_and_jump(owner):
 
 def library(owner, folder, more, out):
     owner.application.settings.setValue("stack", True)
+    # Closer looks take minutes in a large library, once. These are the times after that.
+    Learner.wanted = property(lambda _: [], lambda *_: None)
     owner.open(folder, settle=False)
     session, grid, workspace = owner.session, owner.grid, owner.window.workspace
     scrollbar = grid.verticalScrollBar()

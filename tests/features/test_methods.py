@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -22,7 +23,10 @@ from tests.features.networks.reference import picture
 
 PICTURES = [picture(seed, 120, 160) for seed in range(6)]
 FLAT = np.full((90, 120, 3), 200, np.uint8)
-FITTED = pytest.mark.parametrize("method", [CODEBOOK, SURF], ids=lambda method: method.name)
+WITH_SURF = pytest.mark.skipif(not find_spec("mahotas"), reason="needs the surf extra")
+FITTED = pytest.mark.parametrize(
+    "method", [CODEBOOK, pytest.param(SURF, marks=WITH_SURF)], ids=lambda method: method.name
+)
 
 
 def fitted(method, pictures):
@@ -31,14 +35,17 @@ def fitted(method, pictures):
 
 @pytest.fixture(scope="module")
 def encoders(tensors_of, network):
+    learned = (CODEBOOK, SURF) if find_spec("mahotas") else (CODEBOOK,)
     return {
         NETWORK.name: network,
         CNN.name: CNN.load(CNN.compile(tensors_of(CNN))),
         PIXELS.name: PIXELS.load(b""),
-    } | {method.name: method.load(fitted(method, PICTURES)) for method in (CODEBOOK, SURF)}
+    } | {method.name: method.load(fitted(method, PICTURES)) for method in learned}
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[WITH_SURF] * (n == SURF.name)) for n in METHODS]
+)
 @settings(max_examples=8)
 @given(height=st.integers(1, 384), width=st.integers(1, 384), flat=st.booleans())
 def test_a_picture_of_any_shape_gets_a_vector_as_declared(encoders, name, height, width, flat):
@@ -90,6 +97,7 @@ def test_the_codebook_tells_cats_from_dogs_better_than_pixels(shared_photos):
     assert accuracy(CODEBOOK, fitted(CODEBOOK, photos[::8])) > accuracy(PIXELS, b"") + 0.1
 
 
+@WITH_SURF
 def test_surf_counts_each_interest_point_once(encoders):
     counts = encoders[SURF.name].encode(PICTURES[0])
     assert counts.shape == (1, 300)

@@ -104,7 +104,9 @@ def home(tmp_path):
 @pytest.fixture
 def read(hub, home, tmp_path):
     def run(cancel=False, proxy=""):
-        plain = (k for k in os.environ if not (k.startswith("HF_") or "_proxy" in k.lower()))
+        plain = (
+            k for k in os.environ if not (k.startswith(("HF_", "SSL_")) or "_proxy" in k.lower())
+        )
         environment = {name: os.environ[name] for name in plain} | {
             "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
             "HF_HOME": str(tmp_path / "hub"),

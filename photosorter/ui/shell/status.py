@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from photosorter.library.runtime.progress import Stage
 from photosorter.library.search import model
 from photosorter.ui.session.contents import Contents
-from photosorter.ui.session.session import Session
+from photosorter.ui.session.session import CLOSER_ROUND, Session
 from photosorter.ui.widgets.controls import (
     button,
     data_size,
@@ -44,6 +44,7 @@ class Status(QStatusBar):
         scanning.reported.connect(self._show)
         session.searching.reported.connect(self._show)
         contents.changed.connect(self._show)
+        session.learned.connect(self._show)
         self._show()
 
     def say(self, text: str) -> None:
@@ -104,6 +105,9 @@ class Status(QStatusBar):
             return scanning.problem
         if scanning.stopped:
             return self.tr("Stopped. Photos that are not yet analysed stay unsorted.")
+        if (doubtful := len(self._session.library.learner.wanted)) > CLOSER_ROUND:
+            text = self.tr("Sorted. Taking a closer look at the doubtful photos: {count} to go.")
+            return text.format(count=number(doubtful))
         if new := len(self._contents.new):
             return self.tr("Up to date. New since last time: {photos}.").format(photos=photos(new))
         return self.tr("Up to date. Your answers are saved as you give them.")

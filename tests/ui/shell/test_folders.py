@@ -66,6 +66,14 @@ def test_skipped_files_are_listed_with_their_reasons(driver, folder):
     assert driver.skipped.files.topLevelItem(1).text(1) == "not a video in a known format"
 
 
+def test_it_is_not_called_up_to_date_while_many_photos_await_a_closer_look(owner):
+    owner.session.library.learner.wanted = list(range(1234))
+    owner.session.learned.emit()
+    assert "closer look" in owner.window.status.text.text()
+    owner.session.scanning.advanced.emit()
+    wait(lambda: owner.window.status.text.text().startswith("Up to date"))
+
+
 def test_an_empty_folder_says_so(driver, tmp_path):
     driver.open(tmp_path)
     assert driver.grid.placeholder == "There are no photos in this folder."
