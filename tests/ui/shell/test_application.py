@@ -9,6 +9,7 @@ from pathlib import Path
 import huggingface_hub.constants
 import pytest
 from natsort import natsorted
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAccessible, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -154,6 +155,21 @@ def test_a_recent_folder_is_shortened_only_if_it_is_in_the_home_folder(driver, m
     backup = os.path.abspath("/home/me too/photos")
     driver.window.welcome.show_recent([[os.path.abspath("/home/me/photos")], [backup]])
     assert wait(lambda: driver.buttons(os.path.join("~", "photos")) and driver.buttons(backup))
+
+
+def test_no_control_flashes_up_as_a_window_of_its_own(driver, folder, qapp):
+    shown = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    qapp.installEventFilter(watch := Watch())
+    driver.open(folder)
+    qapp.removeEventFilter(watch)
+    assert shown == ["Window"]
 
 
 def test_every_control_has_an_accessible_name(taught):
