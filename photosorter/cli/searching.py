@@ -11,6 +11,7 @@ from photosorter.errors import PhotoSorterError
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.model.query import Query, matching
 from photosorter.library.search import model
+from photosorter.library.search.names import only_a_name
 from photosorter.library.search.setting import Setting
 from photosorter.store.album_rows import valid_text
 
@@ -29,7 +30,7 @@ def search(arguments: Namespace) -> Result:
             name = arguments.album[albums.index(None)]
             raise PhotoSorterError(f"There is no album called “{name}”.")
         library.scan(progress)  # a folder that is not there is refused before any download
-        pictures = not arguments.names_only and get_model(arguments)
+        pictures = not (arguments.names_only or only_a_name(text)) and get_model(arguments)
         sorting, finder = library.learn(progress), library.finder
         query = Query(
             albums=tuple(album.id for album in albums if album) or None,

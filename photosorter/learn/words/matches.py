@@ -24,6 +24,16 @@ SPEAKERS = 128
 ALONE = 1.5
 """What an album takes off a match that no other vouches for. A search shows it; an export would
 send it."""
+USUAL_FIT = -3.75
+"""How well the vocabulary fits the usual photo. Lower makes described albums stricter."""
+
+
+def eagerness(common: Floats) -> Floats:
+    """What an album takes off each photo's odds, from its (photos, texts) odds of common things.
+
+    A clear portrait of a cow scores well for any animal, and a cluttered photo for nothing.
+    """
+    return np.asarray(np.maximum((np.logaddexp.reduce(common, axis=1) - USUAL_FIT) / 2, -1.5))
 
 
 def means_anyone(text: str) -> bool:

@@ -25,6 +25,9 @@ class Found:
         found = self.scores[:rows] > 0.5
         return np.pad(found, (0, rows - len(found)))
 
+    def by_name_alone(self, rows: Rows) -> Mask:
+        return np.asarray((self.scores[rows] >= 1) & (self.scores[rows] <= 1.5))
+
 
 @dataclass(frozen=True)
 class Query:

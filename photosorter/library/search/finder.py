@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from photosorter.knowledge import Head
 from photosorter.learn.vectors import Floats
 from photosorter.learn.words import candidates
 from photosorter.learn.words.matches import CLEAR, means_anyone
@@ -13,15 +14,16 @@ from photosorter.library.model.query import Found
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask, PhotoTable, Rows
 from photosorter.library.runtime.progress import Progress, Stage, quietly
-from photosorter.library.search.names import Names
-from photosorter.library.search.vocabulary import GROUP_NAMES
+from photosorter.library.search import vocabulary
+from photosorter.library.search.names import Names, only_a_name
 from photosorter.library.search.words import Words
 from photosorter.message import Message
 
 # Of an album's likeliest photos, between two times that it shows what was found.
 ROUNDS_AT_ONCE = 2
-# A group is named by this many of its photos, if the name comes close to the best for most of them.
-NAMED_BY, CLOSE, MOST = 8, 2.0, 0.7
+# A group is named by this many of its photos, if the name comes close to the best for most of them,
+# and their mean odds are not far below those of a match.
+NAMED_BY, CLOSE, MOST, LEAST = 12, 3.0, 0.7, CLEAR - 2.5
 
 
 class Finder:
@@ -42,15 +44,15 @@ class Finder:
     ) -> Found:
         """Among the photos that are indexed so far, or else those that `explore` gave odds of."""
         scores = np.zeros(len(sorting.same), np.float32)
-        if pictures and any(map(str.isalpha, text)):
+        if pictures and not only_a_name(text):
             loaded = self._learner.loaded(hurry=True)
             if log_odds is None:
                 log_odds = self.words.log_odds(self.words.vector(text), loaded)
-            odds = np.nan_to_num(self.words.matching(log_odds, loaded), nan=-np.inf)
-            known = loaded.rows < len(scores)
-            scores[loaded.rows[known]] = (1 + np.tanh(odds[known] / 8)) / 2
-            if means_anyone(text):
-                scores = np.maximum(scores[sorting.same], np.float32(0.51) * sorting.people)
+            rows, odds = loaded.rows, self.words.matching(log_odds, loaded)
+            if means_anyone(text) and sorting.knows and (learned := self._learner.learned):
+                rows, odds = learned.rows, learned.known[:, Head.PEOPLE]
+            known = rows < len(scores)
+            scores[rows[known]] = np.nan_to_num((1 + np.tanh(odds[known] / 8)) / 2)
         named = self.names.matching(text, sorting, roots)
         return Found(text, scores[sorting.same] + named)
 
@@ -105,19 +107,19 @@ class Finder:
 
     def name_of(self, group: Rows, progress: Progress = quietly) -> Message | None:
         """For a group with its most typical photos first. None if no one name fits."""
-        names = []
-        for text in GROUP_NAMES.values():
-            progress(Stage.INDEXING, 0, 0)
-            names.append(self.words.kept_vector(text))
         rows = self._table.same(group[np.linspace(0, 0.8 * len(group), NAMED_BY).astype(int)])
         rows = np.intersect1d(rows, self._index.photos())
         self._index.look(rows, progress)
         if not len(rows):
             return None
-        odds = self._index.log_odds(np.array(names), rows)
+        odds = self._index.log_odds(vocabulary.vectors(), rows)
         best = int(odds.mean(axis=0).argmax())
-        fits = (odds[:, best] > odds.max(axis=1) - CLOSE) & (odds[:, best] > CLEAR - 3)
-        return list(GROUP_NAMES)[best] if fits.mean() >= MOST else None
+        fits = odds[:, best] > odds.max(axis=1) - CLOSE
+        if fits.mean() >= MOST and odds[:, best].mean() > LEAST:
+            return list(vocabulary.GROUP_NAMES)[best]
+        learned = self._learner.learned
+        people = learned and np.isin(rows, learned.rows[learned.sees(Head.PEOPLE)]).all()
+        return Message.tr("People") if people else None
 
     def _among(self, loaded: Loaded, among: Mask) -> Mask:
         photos = np.intersect1d(self._table.same(np.flatnonzero(among)), self._index.photos())

@@ -16,6 +16,7 @@ AT_ONCE = 2000
 FILLERS = frozenset(("a", "an", "and", "at", "in", "my", "of", "on", "our", "s", "the", "with"))
 # Scripts that are written without spaces, where any part of a name may be a word.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]")
+_FILE_NAME = re.compile(r"(?i)_|\w\.\w{3,4}$|[a-z]\d{4}|^(img|dsc|pxl)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _JOINTS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=\d)(?=[^\d\W])|(?<=[^\d\W])(?=\d)")
 _GAPS = re.compile(r"[\x01-\x2f:-@\[-`{-\xbf\u2000-\u206f\u3000-\u303f]+")
@@ -25,6 +26,11 @@ def spelt_out(text: str) -> str:
     """`BeachDay_Café2` becomes `beach day cafe 2`."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return _GAPS.sub(" ", _JOINTS.sub(" ", plain)).casefold()
+
+
+def only_a_name(text: str) -> bool:
+    """Such as IMG_42 or 2024. The search model would see something in those too."""
+    return not any(map(str.isalpha, text)) or bool(_FILE_NAME.search(text))
 
 
 def patterns(text: str) -> list[re.Pattern[str]]:

@@ -1,7 +1,15 @@
-"""The names that a group can be given, each with the English that the model is shown for it."""
+"""What photos commonly show: a name for a group, and the English that the model is given."""
 
+from functools import cache
+
+import numpy as np
+
+from photosorter.learn.vectors import Floats
 from photosorter.message import Message
+from photosorter.resource_files import RESOURCES
 
+FILE = RESOURCES / "vocabulary.safetensors"
+"""Made by training/vocabulary.py, since the text tower would take seconds over them."""
 GROUP_NAMES = {
     Message.tr("Cats"): "a cat",
     Message.tr("Dogs"): "a dog",
@@ -84,3 +92,12 @@ GROUP_NAMES = {
     Message.tr("Maps"): "a map",
     Message.tr("Drawings"): "a cartoon drawing",
 }
+
+
+@cache
+def vectors() -> Floats:
+    """(names, 768), in the order of `GROUP_NAMES`."""
+    from safetensors.numpy import load
+
+    stored = load(FILE.read_bytes())
+    return np.array([stored[text] for text in GROUP_NAMES.values()], np.float32)

@@ -10,8 +10,9 @@ import numpy as np
 from photosorter.features.networks.network import NETWORK
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.learn.vectors import Floats, Rows, unit
-from photosorter.learn.words.matches import ALONE, odds_of_matching
+from photosorter.learn.words.matches import ALONE, eagerness, odds_of_matching
 from photosorter.library.analysis.learning import Loaded
+from photosorter.library.search import vocabulary
 from photosorter.library.search.index import KEY, WordIndex
 from photosorter.library.search.model import OnDemand, at_hand, text_tower
 from photosorter.store.cache import Cache
@@ -44,12 +45,15 @@ class Words:
             self._described_for, self._described = (loaded.rows, self.index.revision), {}
         if at_hand() and text not in self._described:
             with suppress(WeightsUnavailable):  # the index meets it too, and tells the owner
-                log_odds = self.log_odds(self.kept_vector(text), loaded)
-                self._described[text] = self.matching(log_odds, loaded, ALONE)
+                odds = self.matching(self.log_odds(self.kept_vector(text), loaded), loaded, ALONE)
+                near = np.flatnonzero(odds > -5)
+                common = self.index.log_odds(vocabulary.vectors(), loaded.rows[near])
+                odds[near] -= eagerness(common)
+                self._described[text] = odds
         return self._described.get(text, np.full(len(loaded.rows), np.nan, np.float32))
 
     def kept_vector(self, text: str) -> Floats:
-        """Of a text that is needed again and again, without loading the tower each time."""
+        """Of a description, which is needed at every start without loading the tower."""
         name = f"{KEY}-{hashlib.sha256(ascii(phrasings(text)).encode()).hexdigest()[:32]}"
         if stored := self._cache.state(name):
             return np.frombuffer(stored[0], np.float32)

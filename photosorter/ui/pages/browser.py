@@ -287,7 +287,8 @@ class Browser(Page):
         chosen = self.tr("{count} selected").format(count=number(selected))
         self._count.setText(chosen if selected else self._counted())
         self._confirm.setVisible(bool(album and selected))
-        self.order.setEnabled(kind is not Kind.SIMILAR and not words)
+        self.order.setEnabled(kind is not Kind.SIMILAR)
+        self.order.setVisible(not words)  # the best matches come first
         self.hint.show_for(self.view)
         if nothing != self.grid.placeholder:
             self.grid.placeholder = nothing

@@ -15,8 +15,8 @@ ENOUGH = 5
 
 class Hint(QWidget):
     review = Signal()
-    album_wanted = Signal(str)
-    """With the words that describe it."""
+    album_wanted = Signal()
+    """Of the search that is shown."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -24,7 +24,7 @@ class Hint(QWidget):
         self.text = squeezable(label())
         self._button = button(self.tr("Review"), self.review.emit)
         self._words = ""
-        self._make = button(self.tr("Make this an album"), self._want_album)
+        self._make = button(self.tr("Make this an album"), self.album_wanted.emit)
         self._get = button(self.tr("Get the search model…"), session.searching.want_model)
         buttons = self._button, self._make, self._get
         panel("hint", row(self.text, None, *buttons, margin=(12, 3, 3, 3)), self)
@@ -40,9 +40,6 @@ class Hint(QWidget):
         self._make.setVisible(bool(self._words) and searching.at_hand)
         missing = not searching.at_hand and searching.downloaded is None
         self._get.setVisible(bool(about_search) and missing)
-
-    def _want_album(self) -> None:
-        self.album_wanted.emit(self._words)
 
     def _about_search(self, view: View) -> str:
         session, searching = self._session, self._session.searching

@@ -13,6 +13,7 @@ from photosorter.library.model.table import Mask
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.library.scheduler import Job
 from photosorter.library.search import model
+from photosorter.library.search.names import only_a_name
 from photosorter.library.search.setting import Setting
 from photosorter.ui.session.bridge import Bridge
 from photosorter.ui.session.jobs import Jobs
@@ -138,7 +139,7 @@ class Searching(QObject):
         post: Callable[[Found], None],
     ) -> None:
         """Runs on the queries' lane."""
-        finder, pictures = self._finder, self.at_hand and any(map(str.isalpha, text))
+        finder, pictures = self._finder, self.at_hand and not only_a_name(text)
         find = partial(finder.find, text, sorting, roots, pictures=pictures)
         post(find())
         if not (pictures and among):

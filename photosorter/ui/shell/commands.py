@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from photosorter.learn.albums.answers import Verdict
 from photosorter.library.answers.editor import Editor
 from photosorter.library.model.query import Query, matching
-from photosorter.library.model.views import Kind, View
+from photosorter.library.model.views import Kind, View, members
 from photosorter.message import Message
 from photosorter.store.album_rows import LONGEST_NAME, named
 from photosorter.store.records import Album
@@ -127,11 +127,20 @@ class Commands(QObject):
         new = Album(0, name, description=description)
         ask_album(self._window, new, save, knows_kinds=self._session.knows_kinds)
 
-    def add_album_for(self, words: str) -> None:
-        """Under a name that no album has, or that one would be given the description."""
-        name = (words[:1].upper() + words[1:])[: LONGEST_NAME - 5]
-        names = (f"{name} {number}" if number > 1 else name for number in count(1))
-        self.add_album((), next(n for n in names if not named(self._session.albums, n)), words)
+    def add_album_for(self, view: View) -> None:
+        """Described by the view's search. What was found by name alone makes examples instead."""
+        session, found = self._session, view.query.words
+        if not found:
+            return
+        # Under a name that an album has already, that album would be given the description.
+        first = (found.text[:1].upper() + found.text[1:])[: LONGEST_NAME - 5]
+        names = (f"{first} {number}" if number > 1 else first for number in count(1))
+        name = next(each for each in names if not named(session.albums, each))
+        rows = np.flatnonzero(members(session.table, session.sorting, view))
+        if 2 * found.by_name_alone(rows).sum() > len(rows):
+            self.add_album(rows.tolist(), name, show=True)
+        else:
+            self.add_album((), name, found.text)
 
     def describe_album(self, album: int) -> None:
         def save(words: str) -> None:

@@ -78,7 +78,9 @@ class Window(QMainWindow):
         sidebar.folders.album_wanted.connect(commands.add_album_of)
         sidebar.folders.left_out.connect(commands.leave_out)
         workspace.groups.album_wanted.connect(partial(commands.add_album, show=True))
-        workspace.browser.hint.album_wanted.connect(commands.add_album_for)
+        workspace.browser.hint.album_wanted.connect(
+            lambda: commands.add_album_for(workspace.browser.view)
+        )
         commands.album_filled.connect(workspace.browser.search.finish)
         commands.album_filled.connect(workspace.go)
         sidebar.folders.closed.connect(self._close_folder)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from photosorter.library.core import Library
 from photosorter.library.search import names
-from photosorter.library.search.names import patterns, spelt_out
+from photosorter.library.search.names import only_a_name, patterns, spelt_out
 from tests.library.owner import save
 
 
@@ -48,6 +48,11 @@ def test_a_name_matches_however_it_is_spelt(text, name):
 )
 def test_part_of_a_word_or_of_the_words_is_no_match(text, name):
     assert not fits(text, name)
+
+
+def test_a_file_s_name_is_not_taken_for_a_description():
+    assert all(map(only_a_name, ["IMG_42", "dsc 7", "rex.jpeg", "P1020304", "2024-01"]))
+    assert not any(map(only_a_name, ["2 dogs", "Boeing 747", "St. Paul's", "80th birthday"]))
 
 
 @given(st.text(st.characters(exclude_characters="\0"), max_size=30))

@@ -13,7 +13,7 @@ from photosorter.learn.words import candidates
 from photosorter.library.core import Library
 from photosorter.library.runtime.progress import quietly
 from photosorter.library.scheduler import Job
-from photosorter.library.search import model
+from photosorter.library.search import model, vocabulary
 from photosorter.library.search.index import KEY
 from photosorter.library.search.setting import Setting
 from photosorter.library.search.words import phrasings
@@ -21,6 +21,7 @@ from photosorter.photos.read import digest
 from tests.conftest import MODELS
 from tests.drawn import fill
 from tests.library.owner import rows, run, say
+from training.vocabulary import vector_of
 
 NETWORK = "--features", "network"
 FLOWER = "a drawing of a flower"
@@ -179,6 +180,11 @@ def test_the_index_gives_way_to_every_other_job_and_goes_on_afterwards(photos):
         scheduler.finish(Job.LEARN)
         scheduler.run_to_the_end(Job.LEARN, quietly)
         assert library.finder.indexed() == (3, 3)
+
+
+def test_the_shipped_vocabulary_is_the_text_tower_s(search_model):
+    *_, last = vocabulary.GROUP_NAMES.values()
+    assert vocabulary.vectors()[-1] @ vector_of(model.text_tower(), last) > 0.99
 
 
 def test_the_index_takes_under_a_kilobyte_a_photo(library):

@@ -121,17 +121,24 @@ def test_groups_get_names_that_their_albums_start_with(searcher):
 
 
 def test_a_search_becomes_an_album_that_can_be_described_anew(searcher, scenes):
-    type_in(searcher, "cats")
-    searcher.press("Make this an album", settle=False)
-    searcher.press("Make album", searcher.dialog(QDialog))
-    searcher.activate()
-    album = searcher.session.albums[-1]
-    assert (album.name, album.description) == ("Cats 2", "cats")
+    def album_for(words):
+        type_in(searcher, words)
+        searcher.press("Make this an album", settle=False)
+        searcher.press("Make album", searcher.dialog(QDialog))
+        searcher.activate()
+        return searcher.session.albums[-1]
+
+    album = album_for("03")
+    assert not album.description and searcher.session.tally.examples[album.id] == 3
+    searcher.session.edit(lambda editor: editor.add_album("Cartoon cats"))
+    searcher.go("All photos")
+    album = album_for("cartoon cats")
+    assert (album.name, album.description) == ("Cartoon cats 2", "cartoon cats")
     assert searcher.browser.album == album.id and searcher.browser.search.text() == ""
 
     searcher.pick(searcher.window.menus.album, "Kind", "Describe it…")
     searcher.type_name("a drawing of a landscape with hills")
     searcher.key("F5")
-    assert searcher.count("Cats 2") >= 5 and set(searcher.shown()[:5]) <= set(scenes)
+    assert searcher.count(album.name) >= 5 and set(searcher.shown()[:5]) <= set(scenes)
     searcher.key("Ctrl+Z")
-    assert searcher.session.album(album.id).description == "cats"
+    assert searcher.session.album(album.id).description == "cartoon cats"
