@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import sqlite3
 import threading
 import zlib
@@ -34,9 +35,11 @@ SCHEMA = {
     "vectors": "TABLE vectors (stage TEXT, digest BLOB, vector BLOB, PRIMARY KEY (stage, digest))",
     "states": """TABLE states (name TEXT PRIMARY KEY, photos INTEGER, checksum INTEGER,
         state BLOB)""",
+    "outlines": "TABLE outlines (root BLOB PRIMARY KEY, form TEXT, checksum INTEGER, data BLOB)",
 }
 RESULT_TABLES = ("traits", "thumbnails", "vectors")
 BATCH = 500
+_DROP_OUTLINES = "DELETE FROM outlines WHERE instr(?, root) = 1"  # those that hold this path
 
 
 class Cache:
@@ -78,12 +81,29 @@ class Cache:
             rows = [row for row in rows if not row[0].startswith(passed)]
         read = [place for place, row in enumerate(rows) if row[5]]
         return Remembered(
-            [(os.fsdecode(row[0]), row[1], row[2], row[3]) for row in rows],
+            [os.fsdecode(row[0]) for row in rows],
+            [[row[at] for row in rows] for at in (1, 2, 3)],
             {place: Message.from_stored(row[4]) for place, row in enumerate(rows) if row[4]},
             read,
             [rows[place][5] for place in read],
             {name: [rows[place][at] for place in read] for at, name in enumerate(traits, 6)},
         )
+
+    def outline(self, root: str, form: str) -> bytes | None:
+        """What `keep_outline` was given, unless `files_under` may since have changed."""
+        sql = "SELECT checksum, data FROM outlines WHERE root = ? AND form = ?"
+        found = self._read(sql, _paths_under(root)[0], form)
+        return next((data for checksum, data in found if zlib.crc32(data) == checksum), None)
+
+    def keep_outline(self, root: str, form: str, make: Callable[[], bytes]) -> None:
+        """Unless there is one. A change while it is made takes its place away, so it is lost."""
+        key, ticket = _paths_under(root)[0], secrets.token_hex()
+        if self._read("SELECT 1 FROM outlines WHERE root = ? AND form = ?", key, form):
+            return
+        self._use(lambda db: _put(db, "outlines", key, ticket, 0, b""), write=True)
+        data = make()
+        sql = "UPDATE outlines SET (form, checksum, data) = (?, ?, ?) WHERE form = ?"
+        self._use(lambda db: db.execute(sql, (form, zlib.crc32(data), data, ticket)), write=True)
 
     def file(self, path: str, size: int, mtime_ns: int, ctime_ns: int) -> Finding | None:
         """The digest or the problem of a file that is as it was."""
@@ -116,6 +136,7 @@ class Cache:
         def delete(db: sqlite3.Connection) -> None:
             for table in ("files", "notes"):
                 db.executemany(f"DELETE FROM {table} WHERE path = ?", rows)
+            db.executemany(_DROP_OUTLINES, rows)
 
         self._use(delete, write=True)
 
@@ -133,6 +154,7 @@ class Cache:
                 db.execute("DELETE FROM gone WHERE digest IN (SELECT digest FROM files)")
             for table in RESULT_TABLES:
                 db.execute(f"DELETE FROM {table} WHERE digest IN gone")
+            db.execute("DELETE FROM outlines WHERE EXISTS (SELECT 1 FROM gone)")
             db.execute("DROP TABLE gone")
 
         self._use(delete, write=True)
@@ -142,6 +164,9 @@ class Cache:
             for each in findings:
                 problem = each.problem and each.problem.stored()
                 _put(db, "files", os.fsencode(each.path), *each[1:5], problem)
+                db.execute(_DROP_OUTLINES, (os.fsencode(each.path),))
+                if each.results and each.traits and each.traits.duration:
+                    db.execute("DELETE FROM outlines")  # its copies may have another tile now
                 for key, result in each.results.items():
                     values = result if isinstance(result, Traits) else (result,)
                     _put(db, key.table, key.name, each.digest, *values)
@@ -271,6 +296,7 @@ def _make_tables(db: sqlite3.Connection) -> None:
         if _differs(db, name):
             db.execute(f"DROP {definition.split()[0]} IF EXISTS {name}")
             db.execute(f"CREATE {definition}")
+    db.execute("DELETE FROM outlines")
 
 
 def _put(db: sqlite3.Connection, table: str, *values: object) -> None:

@@ -208,11 +208,12 @@ class Finding(NamedTuple):
 class Remembered(NamedTuple):
     """Some files as the cache last saw them, as columns."""
 
-    files: Sequence[tuple[str, int, int, int]]
-    """Path, size, mtime_ns and ctime_ns."""
+    paths: list[str]
+    stamps: Sequence[Sequence[int]]
+    """Three columns: size, mtime_ns and ctime_ns."""
     problems: Mapping[int, Message]
-    """By place in `files`."""
+    """By place in `paths`."""
     read: Sequence[int]
-    """The places in `files` that have `digests` and `traits`."""
+    """The places in `paths` that have `digests` and `traits`."""
     digests: Sequence[bytes]
     traits: Mapping[str, Sequence[Any]]

@@ -327,14 +327,17 @@ class PhotoTable:
     def add_remembered(self, stored: Remembered) -> None:
         """Files that are not yet in the table, as the cache last saw them."""
         with self._lock:
-            known = self._row_of_path
-            new = [place for place, file in enumerate(stored.files) if file[0] not in known]
-            row_of = np.full(len(stored.files), -1)
-            row_of[new] = self._add([stored.files[place] for place in new])
-            rows = row_of[stored.read]
-            wanted = (rows >= 0).tolist()
-            same = self.identify(rows[rows >= 0].tolist(), list(compress(stored.digests, wanted)))
-            self.describe(same, {n: list(compress(v, wanted)) for n, v in stored.traits.items()})
+            new = ~np.fromiter(map(self._row_of_path.__contains__, stored.paths), bool)
+            row_of = np.full(len(new), -1)
+            stamps = np.asarray(stored.stamps, np.int64)[:, new]
+            added = self._add_columns(list(compress(stored.paths, new.tolist())), stamps)
+            row_of[new] = np.arange(added.start, added.stop)
+            rows, digests, traits = row_of[stored.read], stored.digests, stored.traits
+            if not new.all():
+                rows, wanted = rows[rows >= 0], (rows >= 0).tolist()
+                digests = list(compress(digests, wanted))
+                traits = {name: list(compress(values, wanted)) for name, values in traits.items()}
+            self.describe(self.identify(rows.tolist(), digests), traits)
             for place, problem in stored.problems.items():
                 if row_of[place] >= 0:
                     self.fail(int(row_of[place]), problem)
@@ -377,8 +380,8 @@ class PhotoTable:
                 self.digests[row] = digest
             same = np.fromiter(map(self._row_of_digest.setdefault, digests, rows), np.intp)
             self._columns["same"][list(rows)] = same
-            self._columns["rank"][same] = [int.from_bytes(each[:8]) for each in digests]
-            self._note({digest: self._marks[digest] for digest in digests if digest in self._marks})
+            self._columns["rank"][same] = np.array(digests, "S8").view(">u8")
+            self._note({digest: self._marks[digest] for digest in self._marks.keys() & digests})
             return same
 
     def describe(self, rows: Rows, traits: Mapping[str, Sequence[Any]]) -> None:
@@ -444,20 +447,24 @@ class PhotoTable:
             self._retry.discard(row)
             self._columns["failed"][row] = False
 
-    def _add(self, files: Sequence[tuple[Any, ...]], *, present: bool = True) -> range:
-        """Each starts with the fields of a `PhotoFile`."""
-        rows = range(len(self._columns), len(self._columns) + len(files))
-        paths, folders = [file[0] for file in files], self._folders
-        new = np.zeros(len(files), COLUMNS)
-        for index, name in enumerate(PhotoFile._fields[1:4], 1):
-            new[name] = [file[index] for file in files]
-        new["present"], new["same"] = present, np.array(rows)
+    def _add(self, files: Sequence[PhotoFile], *, present: bool = True) -> range:
+        stamps = [[file[at] for file in files] for at in (1, 2, 3)]
+        return self._add_columns([file.path for file in files], np.array(stamps, np.int64), present)
+
+    def _add_columns(
+        self, paths: list[str], stamps: NDArray[np.int64], present: bool = True
+    ) -> range:
+        """`stamps` has a line for each of a `PhotoFile`'s numbers."""
+        rows, folders = range(len(self._columns), len(self._columns) + len(paths)), self._folders
+        new = np.zeros(len(paths), COLUMNS)
+        new["size"], new["mtime_ns"], new["ctime_ns"] = stamps
+        new["present"], new["same"] = present, np.arange(rows.start, rows.stop)
         new["taken"] = new["dated"] = new["camera_time"] = np.nan
         new["written"] = local_clock(new["mtime_ns"] / 1e9)
         new["folder"] = [folders.setdefault(p[: p.rfind(os.sep) + 1], len(folders)) for p in paths]
         self.paths += paths
-        self.digests += [None] * len(files)
-        self._columns = np.concatenate([self._columns, new])
+        self.digests += [None] * len(paths)
+        self._columns = np.concatenate([self._columns, new]) if rows.start else new
         if present:
             self._row_of_path.update(zip(paths, rows, strict=True))
         return rows

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -17,6 +17,7 @@ from photosorter.library.model.table import TRAITS, PhotoTable
 from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.scan import outlines
 from photosorter.library.scan.examples import Examples, file_at
 from photosorter.library.scan.file_notes import FileNotes
 from photosorter.library.scan.read_ahead import Read, read_ahead
@@ -62,22 +63,28 @@ class Scanner:
     def __post_init__(self) -> None:
         self.notes = FileNotes(self.table, self.cache)
 
-    def recall(self, roots: Sequence[str]) -> bool:
-        """Show the folders as the cache remembers them, before any is walked. True if news."""
+    def recall(self, roots: Sequence[str], listed: Callable[[], object] = lambda: None) -> bool:
+        """Show the folders as the cache remembers them, before any is walked. True if news.
+
+        With news, `listed` is called as soon as the table has all that a first screen needs.
+        """
         table, before = self.table, self._recalled
         table.keep_only_under(roots)
         self._recalled = {root for root in self._recalled if root in roots and os.path.isdir(root)}
-        for root in roots:
-            if root in self._recalled or not os.path.isdir(root):
-                continue
+        new = [root for root in roots if root not in self._recalled and os.path.isdir(root)]
+        for root in new:
             self._recalled.add(root)
-            passed = [f for f in self.catalogue.left_out() if f.startswith(os.path.join(root, ""))]
-            table.add_remembered(self.cache.files_under(root, TRAITS, passed))
+            table.add_remembered(outlines.remembered(self.cache, root, self._left_out_of(root)))
             self.notes.recall(root)
-            if self.analyser.method.fitting is None:
-                self._note_finished()
             self.reload_marks()
+        if self._recalled != before:
+            listed()
+        if new and self.analyser.method.fitting is None:
+            self._note_finished()
         return self._recalled != before
+
+    def _left_out_of(self, root: str) -> list[str]:
+        return [f for f in self.catalogue.left_out() if f.startswith(os.path.join(root, ""))]
 
     def scan(self, roots: Sequence[str], progress: Progress) -> int:
         """Returns how many photos it analysed."""
@@ -112,6 +119,9 @@ class Scanner:
         examples = Examples(table, self.catalogue, self.cache, self.analyser, self.pool)
         if table.readable().any() and examples.gather(progress):
             self._note_finished()
+        for root in roots:
+            if table.under(root).sum() >= outlines.WORTH_PACKING:
+                outlines.keep_outline(self.cache, root, self._left_out_of(root))
         return new
 
     def _reframe(self, lineage: Lineage, progress: Progress) -> int:

@@ -119,9 +119,12 @@ class Scanning(QObject):
             self._go.wait()
             report(stage, done, total)
 
-        if library.scanner.recall(library.folders):
+        def show_first_screen() -> None:
             self._bridge.post(self.advanced.emit)
             time.sleep(HEAD_START * len(library.table.paths))
+
+        if library.scanner.recall(library.folders, show_first_screen):
+            self._bridge.post(self.advanced.emit)
         rows = len(library.table.paths)
         self._scheduler.work(Job.SCAN, progress)
         self._found_files = rows != len(library.table.paths)
