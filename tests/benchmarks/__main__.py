@@ -9,12 +9,13 @@ import platform
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import drives, scale, throughput, video
+from tests.benchmarks import drives, peers, scale, throughput, video
 
 
 def main():
     parts = {
         "scan": throughput.scan,
+        "peers": peers.race,
         "gil": throughput.gil,
         "export": throughput.export,
         "gallery": throughput.gallery,
@@ -30,6 +31,7 @@ def main():
     parser.add_argument("photos", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--count", type=int, help="how many photos `peers` is timed on")
     parser.add_argument("--keep", type=Path, help="keep the large libraries here, for another run")
     arguments = parser.parse_args()
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
