@@ -35,7 +35,7 @@ class Connection(sqlite3.Connection):
         self._descriptors: list[int] = []
         self._release = weakref.finalize(self, _close_all, self._descriptors)
         self._guards: list[object] = []
-        self._file, self._pinned = self._open(path), False
+        self._file, self._index, self._pinned = self._open(path), -1, False
 
     def pin(self) -> None:
         """Once the database has a write-ahead log, tell other processes that it is in use."""
@@ -45,19 +45,21 @@ class Connection(sqlite3.Connection):
             if self._pinned or self.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
                 return
             self._take(self._file, _IN_USE, shared=True)
-            self._take(self._open(Path(f"{self._path.resolve()}-shm")), _INDEX_IN_USE, shared=True)
+            self._index = self._open(Path(f"{self._path.resolve()}-shm"))
+            self._take(self._index, _INDEX_IN_USE, shared=True)
             self._pinned = True
 
     def writing(self) -> AbstractContextManager[None]:
         return self._alone(_WRITING)
 
     def close(self) -> None:
-        """The last to leave folds the log into the database, which its own pin would prevent."""
+        """The last to leave folds the log into the database, which its own pins would prevent."""
         with self._alone(_DOOR):
             _lock(self._file, _IN_USE, "F_UNLCK")
+            _lock(self._index, _INDEX_IN_USE, "F_UNLCK")  # newer versions of SQLite look here too
             super().close()
         self._release()
-        self._file, self._guards = -1, []
+        self._file, self._index, self._guards = -1, -1, []
 
     def _open(self, path: Path) -> int:
         """A descriptor to lock the file by, or -1. One that cannot be written comes to no harm."""
