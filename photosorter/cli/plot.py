@@ -57,7 +57,7 @@ def _histograms(title: str, names: Sequence[str], scores: Array, inside: Array) 
     pen = ImageDraw.Draw(image, "RGBA")
     left, right, top, bottom = MARGIN, WIDTH - MARGIN, 150, PANEL - 70
     known = np.isfinite(scores)
-    edges = np.histogram_bin_edges(np.append(scores[known], 0).astype(float), BINS)
+    edges = np.histogram_bin_edges(np.append(scores[known].astype(float), 0), BINS)
     counts = [np.histogram(scores[known & side], edges)[0] for side in (inside, ~inside)]
     tallest = max(np.max(counts), 5) * 1.05
 

@@ -154,6 +154,6 @@ def test_a_copy_gets_a_date_from_its_name_and_never_from_its_files_time(folder):
     save(folder / "IMG-20190714-WA0001.jpg", seed=1)
     run("label", folder, "--album", "All")
     exported(folder)
-    dated, undated = sorted(folder.with_name("out").rglob("*.jpg"))
+    dated, undated = sorted(folder.with_name("out").rglob("*.jpg"), key=str)
     assert b"2019:07:14" in dated.read_bytes()
     assert not decode(undated.read_bytes(), 8).description.dated

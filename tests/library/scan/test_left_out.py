@@ -42,6 +42,7 @@ def test_it_stays_out_by_any_other_way_in_unless_it_is_opened_by_name(root, tmp_
     try:
         (tmp_path / "link").symlink_to(root)
         (root / "shortcut").symlink_to(root / "Work/Old")
+        (tmp_path / "link").stat()  # Wine makes none, and does not say so
     except OSError:
         pytest.skip("this account cannot make links")
     leave_out(tmp_path / "link/Work")

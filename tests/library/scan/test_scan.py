@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -147,7 +148,8 @@ def test_a_file_that_crashes_its_decoder_does_so_once(folder, tmp_path):
 
     def scan(where):
         argv = [sys.executable, "-m", "photosorter", "scan", where, "--features", "pixels"]
-        env = os.environ | {"PYTHONPATH": str(tmp_path)}
+        project = Path(__file__).parents[3]
+        env = os.environ | {"PYTHONPATH": f"{tmp_path}{os.pathsep}{project}"}
         return subprocess.run(argv, env=env, cwd=tmp_path, capture_output=True, text=True)
 
     assert scan(folder).returncode not in (0, 1)
