@@ -117,7 +117,10 @@ class ExportDialog(QDialog):
             self._sorting = session.sorting
             self._choose()
         elif self.isVisible():
-            self._set_state(self.tr("Taking a closer look at the doubtful photos…"), busy=True)
+            text = self.tr("Taking a closer look at the doubtful photos…")
+            if left := len(session.library.learner.wanted):
+                text += " " + self.tr("{count} to go.").format(count=number(left))
+            self._set_state(text, busy=True)
             self._wait.start()
 
     def _choose(self, *, in_place: bool = False) -> None:

@@ -265,7 +265,12 @@ def test_tab_follows_the_dialog_s_layout_and_a_key_exports(taught, dialog, out):
     assert visited == [
         *("Photos to export", "For whom", "Cats", "Dogs", "Which photos", "Only the best"),
         *("Only the best of each burst", "Leave out photos with people"),
-        *("Leave out photos also in another album", "Include unsure photos", "Size"),
+        *(
+            "Leave out photos also in another album",
+            "Include unsure photos",
+            "Include videos",
+            "Size",
+        ),
         *("Crop to subject", "Numbered names", "Leave the date out", "ZIP", "Gallery page"),
         *("PDF book", "Destination", "Cancel", "Export"),
     ]
