@@ -19,8 +19,8 @@ from photosorter.ui.widgets.grid import PhotoGrid
 CHIP_HEIGHT, INSET = 24, 5
 # Chips cover at most this share of a photo's height, and so do badges, beyond their first line.
 MOST_COVERED = 1 / 3
-# On a tile that is lower than this, badges keep only their signs and their albums' numbers.
-SMALL = 115
+# In lines that are set lower than this, badges keep only their signs and their albums' numbers.
+SMALL = 105
 RESTED_MS = 5000
 MORE = "…"
 
@@ -129,7 +129,7 @@ class AnswerGrid(PhotoGrid):
             frame.setRight(_heart(rect).left() - badges.GAP)
         frame.setHeight(max(frame.height() * MOST_COVERED, badges.HEIGHT))
         shown = self.badges(row)
-        if rect.height() < SMALL or frame.width() < SMALL / 2:
+        if self.line_height() < SMALL or frame.width() < SMALL * 2 / 3:
             keys = {album.id: str(key) for key, album in enumerate(self.session.albums[:9], 1)}
             shown = [_as_sign(badge, keys.get(badge.album or 0, "")) for badge in shown]
         badges.draw_all(painter, shown, frame)

@@ -92,8 +92,9 @@ class Why(QWidget):
             return
         album = session.album(self._viewed_album)
         if album is None and session.albums:
-            likeliest = 0 if self._row is None else sorting.scores[self._row].argmax()
-            album = session.albums[likeliest]
+            at = self._row  # an answer counts before any score
+            order = [0] if at is None else np.lexsort((sorting.scores[at], sorting.verdicts[at]))
+            album = session.albums[order[-1]]
         self._about_album.setVisible(album is not None)
         if album:
             self._album = album.id

@@ -245,9 +245,9 @@ def ask(
     dialog.setWindowTitle(title)
     cancel = button(QCoreApplication.translate("Message", "Cancel"), dialog.reject)
     yes = button(verb, dialog.accept, "primary")
-    dialog.setLayout(
-        column(label(title, "heading"), form, row(None, cancel, yes), margin=20, gap=16)
-    )
+    layout = column(label(title, "heading"), form, row(None, cancel, yes), margin=20, gap=16)
+    layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # as fields come and go
+    dialog.setLayout(layout)
     yes.setDefault(True)
     tab_through(*dialog.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly))
     dialog.accepted.connect(accepted)

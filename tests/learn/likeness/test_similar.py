@@ -67,7 +67,7 @@ def test_an_empty_folder_has_no_neighbours():
 def test_a_saved_code_works_without_scikit_learn():
     script = """
 import sys, numpy
-from photosorter.learn import reduce, similar
+from photosorter.learn.likeness import reduce, similar
 reduce.Code.from_bytes(sys.stdin.buffer.read()).apply(numpy.ones((2, 128)))
 assert not {"sklearn", "scipy"} & set(sys.modules)
 """
