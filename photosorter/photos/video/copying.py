@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import av
@@ -92,7 +93,9 @@ def _write(
         return _Ticking(open(file.name, "rb"), lambda: tick(moment)) if whole else None
 
     muxing = {"movflags": "faststart", "flush_packets": "0"}
-    output = av.open(file, "w", "mp4", muxing, buffer_size=1 << 20, io_open=reopen)
+    # PyAV would take the file's name for UTF-8, which a path need not be.
+    unnamed = SimpleNamespace(write=file.write, seek=file.seek, tell=file.tell)
+    output = av.open(unnamed, "w", "mp4", muxing, buffer_size=1 << 20, io_open=reopen)
     try:
         if form.taken and form.taken.year > 1970:
             utc = form.taken.astimezone(UTC)
@@ -120,20 +123,26 @@ def _write(
 
 
 def _without_jumps(video: Video, packets: Packets) -> Packets:
-    """Where recordings were joined, each track's clock goes on from where it had got to."""
+    """Where recordings were joined, or a time is damaged, a track's clock goes on as it was."""
     shifts: dict[int, int] = {}
     due: dict[int, int] = {}
+    picture = video.stream.index
     may_pause = not video.container.format.name.startswith("mpeg")  # as a screen recording does
     for packet in packets:
         track = packet.stream_index
+        if track != picture:
+            packet.pts = packet.dts = packet.pts if packet.dts is None else packet.dts
         if packet.dts is not None:
+            second = packet.time_base.denominator // packet.time_base.numerator or 1
+            if track not in due and track != picture:  # its start lies beside the picture's
+                now = round((video.start + video.moment_of(due.get(picture))) * second)
+                due[track] = now if packet.dts - now > _JUMP_ON * second else packet.dts
             jump = packet.dts + shifts.setdefault(track, 0) - due.get(track, packet.dts)
-            seconds = jump and jump * float(packet.time_base)
-            paused = may_pause and track == video.stream.index
-            if seconds < -_JUMP_BACK or (seconds > _JUMP_ON and not paused):
+            paused = may_pause and track == picture
+            if jump < -_JUMP_BACK * second or (jump > _JUMP_ON * second and not paused):
                 shifts[track] -= jump
             packet.dts += shifts[track]
-            due[track] = packet.dts + (packet.duration or 1)
+            due[track] = packet.dts + min(packet.duration or 1, second)
         if packet.pts is not None:
             packet.pts += shifts.get(track, 0)
         yield packet

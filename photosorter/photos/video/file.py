@@ -1,5 +1,6 @@
 """An open video: its picture and sound, its length and date, and how it is to be shown."""
 
+import errno
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -55,13 +56,27 @@ def open_video(file: FileIO) -> Iterator["Video"]:
     options = {"protocol_whitelist": "none", "max_pixels": str(MAX_PIXELS)}
     try:
         with av.open(
-            file, "r", kind, options, metadata_errors="replace", buffer_size=_BUFFER
+            _Source(file), "r", kind, options, metadata_errors="replace", buffer_size=_BUFFER
         ) as container:
             yield Video(container, file)
     except MemoryError as error:
         raise Unreadable(NO_MEMORY, passing=True) from error
-    except av.FFmpegError as error:
+    except (av.FFmpegError, ValueError, LookupError, ArithmeticError) as error:
         raise no_frames() from error
+
+
+class _Source:
+    def __init__(self, file: FileIO) -> None:
+        self._file, self.read, self.tell = file, file.read, file.tell
+
+    def seek(self, offset: int, whence: int) -> int:
+        """A damaged index may point anywhere. That is FFmpeg's to handle, and no drive's fault."""
+        try:
+            return self._file.seek(offset, whence)
+        except OSError as error:
+            if error.errno != errno.EINVAL:
+                raise
+            return -errno.EINVAL
 
 
 class Video:

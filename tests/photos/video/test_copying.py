@@ -1,4 +1,6 @@
 import gc
+import os
+import sys
 from datetime import datetime
 
 import av
@@ -139,3 +141,18 @@ def test_a_copy_stops_at_whichever_tick_asks(tmp_path, size, capfd):
         assert len(seen) == last
     gc.collect()
     assert capfd.readouterr().err == ""
+
+
+def test_a_wild_time_stamp_does_not_become_hours_of_silence(tmp_path):
+    data = bytearray(film(tmp_path / "a.m2ts", SHOTS, sound="ac3").read_bytes())
+    data[data.index(b"\0\0\1\xfd") + 10] ^= 0x20  # in the sound's first time stamp
+    (tmp_path / "a.m2ts").write_bytes(data)
+    samples, rate = heard(copy_of(tmp_path / "a.m2ts"))
+    assert len(samples) / rate < 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are always text")
+def test_a_folder_whose_name_is_not_text_does_no_harm(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    film(tmp_path / "in/a.mp4", SHOTS).parent.rename(folder)
+    assert tracks(copy_of(folder / "a.mp4").rename(tmp_path / "b.mp4")) == ["h264", "aac"]
