@@ -10,6 +10,10 @@ from photosorter.library.search.finder import Finder
 from photosorter.store.cache import Cache
 from photosorter.store.catalogue import Catalogue
 
+# A new description goes before closer looks, until this many rounds of the index in a row have
+# found nothing for it. The first may be spent on the sample.
+CHANCES = 2
+
 
 class Job(Enum):
     """The most urgent come first."""
@@ -48,12 +52,13 @@ class Scheduler:
         """The owner stopped the scan, so none starts until they say."""
         self.keeps_index = False
         """Photos are indexed for search, even though no album needs that."""
-        self.index_held = False
-        """The owner paused the index, or a search is choosing which photos come first."""
+        self.index_paused = False
+        self.searching = False
+        """A search is having its likeliest photos looked at: closer looks and the index wait."""
         self.indexed = False
         """The last round of the index took in some photos."""
         self._descriptions: list[str] = []
-        self._learned_from = 0
+        self._learned_from = self._chances = 0
         self._generation = cache.generation
         self._refilling = False
 
@@ -85,7 +90,10 @@ class Scheduler:
                 self._scan(progress)
             case Job.LEARN:
                 albums, self._learned_from = self._catalogue.albums(), self._revision
-                self._descriptions = [album.description for album in albums if album.description]
+                descriptions = [album.description for album in albums if album.description]
+                if set(descriptions) - set(self._descriptions):
+                    self._chances = CHANCES
+                self._descriptions = descriptions
                 self._learner.learn(albums, hurry=self.analysing)
             case Job.LOOK_CLOSER:
                 self._learner.looks.take(self._learner.wanted[: self._looks_a_round], progress)
@@ -136,11 +144,18 @@ class Scheduler:
         """In rounds, the photos that described albums are likeliest to hold come first."""
         finder, most, before = self._finder, self._looks_a_round, self._revision
         needed = (self.keeps_index or self._descriptions) and model.at_hand()
-        if needed and not (most and finder.index_likeliest(self._descriptions, progress)):
+        fruitful = needed and most and finder.index_likeliest(self._descriptions, progress)
+        if needed and not fruitful:
             finder.index(progress, most)
+        self._chances = CHANCES if fruitful else self._chances - 1
         self.indexed = self._revision != before
 
     def _due(self, job: Job) -> bool:
-        held = job is Job.LOOK_CLOSER and (self.analysing or Job.LEARN in self.running)
-        held |= job is Job.INDEX and (bool(self.running) or self.index_held or self.scans_stopped)
-        return job in self.wanted and job not in self.running and not held
+        if job not in self.wanted or job in self.running:
+            return False
+        if job is Job.LOOK_CLOSER:
+            describing = self._chances > 0 and (Job.INDEX in self.running or self._due(Job.INDEX))
+            return not (self.analysing or self.searching or describing or Job.LEARN in self.running)
+        if job is Job.INDEX:
+            return not (self.running or self.searching or self.index_paused or self.scans_stopped)
+        return True

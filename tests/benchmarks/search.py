@@ -115,7 +115,7 @@ def large(photos, home, size):
 def first(photos, home):
     """Each query starts from an empty index, with no tower loaded."""
     (folder, source_of), known, one_pass = large(photos, home, 10_000), labels(photos), 0.0
-    for kind in ("dog", "bus", "sheep", "diningtable"):
+    for kind in ("bus", "sheep", "diningtable"):  # cats and dogs are found by their albums
         with Library(folder) as library:
             library.cache.forget_vectors(KEY)
             sorting, finder, text = first_sorting(library), library.finder, QUERIES[kind]

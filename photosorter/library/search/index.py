@@ -82,11 +82,11 @@ class WordIndex:
 
     def _look(self, row: int) -> None:
         stored, digest = bytes(WIDTH), self._table.digests[row]
-        # Without a thumbnail the cache was cleared, and the photo waits for the next scan.
-        if digest and self._cache.thumbnail(digest):
-            with suppress(Unreadable):
-                stored = packed(self.tower().encode(self._pictures.small(row, turned=False)))
-                self._cache.save_vector(KEY, digest, stored)
+        if not (digest and self._cache.thumbnail(digest)):
+            return  # the cache was cleared, and the photo waits for the next scan
+        with suppress(Unreadable):
+            stored = packed(self.tower().encode(self._pictures.small(row, turned=False)))
+            self._cache.save_vector(KEY, digest, stored)
         with self._lock:
             self._keep([row], [stored])
 

@@ -141,18 +141,22 @@ class Searching(QObject):
         """Runs on the queries' lane."""
         finder, pictures = self._finder, self.at_hand and not only_a_name(text)
         find = partial(finder.find, text, sorting, roots, pictures=pictures)
-        post(find())
+
+        def show() -> None:
+            post(find())
+            if pictures:
+                self._bridge.post(self._report, Stage.INDEXING, *finder.indexed())
+
+        show()
         if not (pictures and among):
             return
         shown_at, unshown = time.monotonic(), False
         for _ in finder.explore(finder.words.vector(text), among(), progress):
             if not (unshown := time.monotonic() < shown_at + SHOW_SECONDS):
-                post(find())
-                self._bridge.post(self._report, Stage.INDEXING, *finder.indexed())
+                show()
                 shown_at = time.monotonic()
         if unshown:
-            post(find())
-        self._bridge.post(self._report, Stage.INDEXING, *finder.indexed())
+            show()
 
     def _end_query(self) -> None:
         self._explore(False)
@@ -197,7 +201,8 @@ class Searching(QObject):
 
     def _schedule(self) -> None:
         scheduler = self._scheduler
-        scheduler.keeps_index, scheduler.index_held = self.in_use, self.exploring or self.paused
+        scheduler.keeps_index, scheduler.index_paused = self.in_use, self.paused
+        scheduler.searching = self.exploring
         if self.exploring or (self.paused and Job.INDEX in scheduler.running):
             self._jobs.abandon(Job.INDEX)
         if (

@@ -164,10 +164,10 @@ def test_the_index_gives_way_to_every_other_job_and_goes_on_afterwards(photos):
         path.unlink()
     with Library(photos) as library:
         scheduler = library.scheduler(looks_a_round=2)
-        scheduler.keeps_index = scheduler.index_held = True
+        scheduler.keeps_index = scheduler.index_paused = True
         scheduler.run_to_the_end(Job.SCAN, quietly)
         assert library.finder.indexed() == (0, 3)
-        scheduler.index_held = False
+        scheduler.index_paused = False
         assert scheduler.start() is Job.INDEX
         scheduler.work(Job.INDEX, quietly)
         assert library.finder.indexed() == (2, 3)
@@ -180,6 +180,34 @@ def test_the_index_gives_way_to_every_other_job_and_goes_on_afterwards(photos):
         scheduler.finish(Job.LEARN)
         scheduler.run_to_the_end(Job.LEARN, quietly)
         assert library.finder.indexed() == (3, 3)
+
+
+def test_a_new_description_goes_before_closer_looks(photos):
+    run("album", "Blooms", "--describe", FLOWER)
+    with Library(photos) as library:
+        library.scan()
+        scheduler, done = library.scheduler(looks_a_round=2), []
+        scheduler.want(Job.LEARN)
+        while job := scheduler.start():
+            scheduler.work(job, quietly)
+            scheduler.finish(job)
+            done.append(job)
+            if job is Job.LEARN and Job.LOOK_CLOSER not in done:
+                scheduler.want(Job.LOOK_CLOSER)
+    assert done[:2] == [Job.LEARN, Job.INDEX] and Job.LOOK_CLOSER in done
+
+
+def test_photos_that_were_met_while_the_cache_was_empty_are_indexed_later(photos):
+    for path in sorted(photos.iterdir())[1:]:
+        path.unlink()
+    with Library(photos) as library:
+        library.scan()
+        library.cache.clear()
+        library.finder.index()
+        assert library.finder.indexed() == (0, 1)
+        library.scan()
+        library.finder.index()
+        assert len(library.cache.encoded(KEY)) == 1
 
 
 def test_the_shipped_vocabulary_is_the_text_tower_s(search_model):
