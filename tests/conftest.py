@@ -59,7 +59,7 @@ def network(compiled_network):
 def search_model():
     """SigLIP is among the `MODELS`."""
     if not model.at_hand():
-        model.download(lambda stage, done, total: None)
+        model.download(lambda phase, done, total: None)
 
 
 @pytest.fixture

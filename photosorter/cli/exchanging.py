@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from photosorter.cli.answering import editing
-from photosorter.cli.output import Result, counted, progress, shown, skipped_lines, stages
+from photosorter.cli.output import Result, counted, phases, progress, shown, skipped_lines
 from photosorter.errors import PhotoSorterError
 from photosorter.library.answers import labelling
 from photosorter.library.exchange import importing
@@ -24,7 +24,7 @@ def import_(arguments: Namespace) -> Result:
         closing(recovery.open_catalogue(configuration.catalogue_file())) as catalogue,
         closing(Cache(configuration.cache_folder())) as cache,
         closing(Pool(configuration.Preferences.load().workers)) as pool,
-        stages() as report,
+        phases() as report,
     ):
         ((root, listing),) = importing.listings(
             [arguments.folder], catalogue.left_out(), report

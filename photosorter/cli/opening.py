@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from photosorter.cli.output import Result, skipped_lines, stages
+from photosorter.cli.output import Result, phases, skipped_lines
 from photosorter.errors import PhotoSorterError
 from photosorter.features import DEFAULT
 from photosorter.features.weights import WeightsUnavailable
@@ -20,7 +20,7 @@ def method(arguments: Namespace) -> Iterator[tuple[str, Progress]]:
     if arguments.weights:
         adopt_weights(name, arguments.weights)
     try:
-        with stages() as progress:
+        with phases() as progress:
             yield name, progress
     except WeightsUnavailable as error:
         raise PhotoSorterError(

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 
 TITLES = {
-    Stage.FINDING: "Finding photos",
-    Stage.DOWNLOADING: "Downloading the model",
-    Stage.FITTING: "Learning the codebook",
-    Stage.ANALYSING: "Analysing",
-    Stage.LOOKING_CLOSER: "Looking closer",
-    Stage.INDEXING: "Indexing for search",
-    Stage.FINDING_SUBJECTS: "Finding subjects",
-    Stage.EXPORTING: "Exporting",
-    Stage.READING_TAGS: "Reading keywords",
-    Stage.WRITING_TAGS: "Writing sidecars",
+    Phase.FINDING: "Finding photos",
+    Phase.DOWNLOADING: "Downloading the model",
+    Phase.FITTING: "Learning the codebook",
+    Phase.ANALYSING: "Analysing",
+    Phase.LOOKING_CLOSER: "Looking closer",
+    Phase.INDEXING: "Indexing for search",
+    Phase.FINDING_SUBJECTS: "Finding subjects",
+    Phase.EXPORTING: "Exporting",
+    Phase.READING_TAGS: "Reading keywords",
+    Phase.WRITING_TAGS: "Writing sidecars",
 }
 
 
@@ -30,10 +30,10 @@ class Result:
 
 
 @contextmanager
-def stages() -> Iterator[Progress]:
-    """A bar for each stage of the library's work, on a terminal only."""
+def phases() -> Iterator[Progress]:
+    """A bar for each phase of the library's work, on a terminal only."""
     with _bars() as show:
-        yield lambda stage, done, total: show(TITLES[stage], done, total)
+        yield lambda phase, done, total: show(TITLES[phase], done, total)
 
 
 @contextmanager

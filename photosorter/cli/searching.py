@@ -6,7 +6,7 @@ from argparse import Namespace
 import numpy as np
 
 from photosorter.cli.opening import opened
-from photosorter.cli.output import Result, shown, stages
+from photosorter.cli.output import Result, phases, shown
 from photosorter.errors import PhotoSorterError
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.model.query import Query, matching
@@ -64,7 +64,7 @@ def get_model(arguments: Namespace) -> bool:
         return True
     if arguments.download or _agrees():
         try:
-            with stages() as progress:
+            with phases() as progress:
                 model.download(progress)
         except WeightsUnavailable as error:
             _say(shown(str(error)))

@@ -15,7 +15,7 @@ from photosorter.library.core import Library
 from photosorter.library.identity.lasting_records import keep_traces
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Rows
-from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.runtime.progress import Phase, Progress, quietly
 from photosorter.library.sharing.friends import Friend, proper_name, remember
 from photosorter.library.sharing.items import crop_to_subjects, items_of
 from photosorter.library.sharing.records import CatalogueLedger, safeguards
@@ -120,7 +120,7 @@ def write_export(library: Library, planned: ExportPlan, progress: Progress = qui
         current = plan(destination, albums, planned.options, *keepers)
         _refuse_if_overtaken(planned, current)
         keep_traces(catalogue, library.cache, photos)
-        pool, report = library.pool, partial(progress, Stage.EXPORTING)
+        pool, report = library.pool, partial(progress, Phase.EXPORTING)
         outcome = write(current, *keepers, pool.imap, report, pool.workers)
         _record_sent(library, current, planned.choice, outcome)
         return outcome

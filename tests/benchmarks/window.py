@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from photosorter.learn.subject.strokes import Stroke
 from photosorter.library.analysis.learning import Learner
 from photosorter.library.model.views import Kind, View
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from photosorter.ui.pages.periods import whole_year
 from photosorter.ui.shell.app import prepare
 from tests.benchmarks.bench import peak_memory
@@ -181,7 +181,7 @@ def library(owner, folder, more, out):
     with stall("reopening"):
         until(lambda: screen_is_full(grid))
         figures["reopen: start to first screen, ms"] = since_start()
-        until(lambda: session.scanning.stage is None)
+        until(lambda: session.scanning.phase is None)
         figures["reopen: start to rescan done, ms"] = since_start()
         until(lambda: session.bridge.idle)
     answer_by_chips(owner)
@@ -228,7 +228,7 @@ def library(owner, folder, more, out):
         spend(0.5)
     with stall("scanning and scrolling"):
         owner.window.open_folders([folder, more])
-        until(lambda: session.scanning.stage is Stage.ANALYSING, scroll)
+        until(lambda: session.scanning.phase is Phase.ANALYSING, scroll)
         spend(6, scroll)
     figures["peak memory, MiB"] = peak_memory() / 2**20
     figures["closing"] = time.time()

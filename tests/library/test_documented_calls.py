@@ -47,7 +47,7 @@ def test_an_export_in_steps_can_be_stopped_and_planned_again(library, folder, tm
     rows = choose(library, sorting, choice).rows
     planned = plan_export(library, sorting, rows, tmp_path / "out", choice, options)
 
-    def stop(stage, done, total):
+    def stop(phase, done, total):
         if done == 2:
             raise Cancelled
 

@@ -150,7 +150,7 @@ def planned(library, out, **options):
 def test_a_second_export_is_refused_while_the_first_writes(export, library, folder, out, capsys):
     statuses = []
 
-    def meanwhile(stage, done, total):
+    def meanwhile(phase, done, total):
         if done == 2:
             for place in (out, out.with_name("elsewhere")):
                 statuses.append(cli.run(["export", str(folder), str(place), "--features=pixels"]))

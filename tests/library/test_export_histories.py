@@ -22,7 +22,7 @@ from photosorter.library.choice import Choice, choose
 from photosorter.library.core import Library
 from photosorter.library.export import plan_export, write_export
 from photosorter.library.runtime import configuration
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from photosorter.library.sharing.records import REFUGE
 from photosorter.share.options import Options
 
@@ -122,8 +122,8 @@ class Owner:
         moment, secret = self.chance.choice([0, self.chance.randrange(30)]), set(self.secret)
         interruptions = [self.mark_now, self.stop][: self.chance.randrange(3)]
 
-        def progress(stage, done, total):
-            while (stage, done) == (Stage.EXPORTING, moment) and interruptions:
+        def progress(phase, done, total):
+            while (phase, done) == (Phase.EXPORTING, moment) and interruptions:
                 interruptions.pop(0)()
 
         try:

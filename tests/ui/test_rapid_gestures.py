@@ -95,7 +95,7 @@ def test_rapid_gestures_during_a_scan_lose_nothing_and_end_in_a_true_window(driv
     driver.open(folder, settle=False)
     session, chance, notes = driver.session, random.Random(seed), Notes()
     wait(lambda: len(driver.grid.rows))
-    assert session.scanning.stage
+    assert session.scanning.phase
     for _ in range(GESTURES):
         gesture(driver, chance, notes)
         for _ in range(chance.choice([0, 1, 1, 3])):

@@ -18,8 +18,7 @@ from photosorter.library.analysis.stages import THUMBNAIL, TRAITS, Stage
 from photosorter.library.runtime import configuration
 from photosorter.library.runtime.crash_guard import Guard
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, quietly
-from photosorter.library.runtime.progress import Stage as Phase
+from photosorter.library.runtime.progress import Phase, Progress, quietly
 from photosorter.message import Message
 from photosorter.photos.decode import Picture
 from photosorter.photos.finding.walk import PhotoFile

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from photosorter.errors import PhotoSorterError
 from photosorter.library.exchange.keywords import OwnersKeywords
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.photos.finding.walk import Listing, Skipped, find_photos
 from photosorter.photos.read import Unreadable
 from photosorter.store.album_rows import folded, valid_name
@@ -30,7 +30,7 @@ def listings(
     roots: Iterable[str], left_out: Collection[str], progress: Progress
 ) -> dict[str, Listing]:
     def keep_going() -> bool:
-        progress(Stage.FINDING, 0, 0)
+        progress(Phase.FINDING, 0, 0)
         return False
 
     return {os.path.abspath(root): find_photos(root, keep_going, left_out) for root in roots}
@@ -61,7 +61,7 @@ def keywords_in(
         for word in words:
             spellings[folded(word)].setdefault(path, word)
         skipped |= problems
-        progress(Stage.READING_TAGS, done, len(jobs))
+        progress(Phase.READING_TAGS, done, len(jobs))
     sources = [Source(files[min(files)], sorted(files)) for files in spellings.values()]
     sources.sort(key=lambda each: (-len(each.files), folded(each.name)))
     reasons = sorted(Skipped(path, error.reason) for path, error in skipped.items())

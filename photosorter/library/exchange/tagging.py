@@ -18,7 +18,7 @@ from photosorter.library.exchange.importing import listings
 from photosorter.library.exchange.keywords import OwnersKeywords, packets
 from photosorter.library.identity.lasting_records import keep_traces
 from photosorter.library.model.sorting import Sorting
-from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.runtime.progress import Phase, Progress, quietly
 from photosorter.message import Message
 from photosorter.photos.finding.sidecars import Sidecar
 from photosorter.photos.finding.walk import PhotoFile, Skipped
@@ -93,7 +93,7 @@ def plan_tags(library: Library, sorting: Sorting, progress: Progress = quietly) 
             plan.changes.append(found)
         elif found:
             plan.failed.append(found)
-        progress(Stage.READING_TAGS, done, len(jobs))
+        progress(Phase.READING_TAGS, done, len(jobs))
     plan.changes.sort(key=lambda change: change.sidecar)
     plan.failed.sort()
     return plan
@@ -124,7 +124,7 @@ def write_tags(library: Library, plan: Changes, progress: Progress = quietly) ->
             outcome.changes.append(result)
         else:
             outcome.failed.append(result)
-        progress(Stage.WRITING_TAGS, done, len(plan.changes))
+        progress(Phase.WRITING_TAGS, done, len(plan.changes))
     outcome.changes.sort(key=lambda change: change.sidecar)
     outcome.failed.sort()
     return outcome

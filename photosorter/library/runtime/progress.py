@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 
-class Stage(Enum):
+class Phase(Enum):
     FINDING = auto()
     DOWNLOADING = auto()
     FITTING = auto()
@@ -17,12 +17,15 @@ class Stage(Enum):
     WRITING_TAGS = auto()
 
 
-Progress = Callable[[Stage, int, int], None]
-"""Told the stage, how much is done, and how much there is (0 if unknown).
+Progress = Callable[[Phase, int, int], None]
+"""Told the phase, how much is done, and how much there is (0 if unknown).
 
 It pauses the work by blocking, and stops it by raising `Cancelled`.
 """
 
 
-def quietly(stage: Stage, done: int, total: int) -> None:
+def quietly(phase: Phase, done: int, total: int) -> None:
     """The `Progress` of a caller that does not ask."""
+
+
+Stage = Phase  # only for analysis/closer_looks.py

@@ -9,7 +9,7 @@ from photosorter.library.identity.lasting_records import keep_pictures, keep_tra
 from photosorter.library.identity.lineage import digest_at
 from photosorter.library.model.table import PhotoTable
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.photos.finding.walk import PhotoFile
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.read import Unreadable
@@ -50,7 +50,7 @@ class Examples:
         if jobs:
             self.analyser.encoder(progress)
         for done, _ in enumerate(self.pool.imap(lambda job: self._encode(*job), jobs), 1):
-            progress(Stage.ANALYSING, done, len(jobs))
+            progress(Phase.ANALYSING, done, len(jobs))
         return bool(away)
 
     def _away(self, encoded: set[bytes]) -> list[Known]:

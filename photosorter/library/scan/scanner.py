@@ -16,7 +16,7 @@ from photosorter.library.identity.lineage import Lineage
 from photosorter.library.model.table import TRAITS, PhotoTable
 from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.library.scan import outlines
 from photosorter.library.scan.examples import Examples, file_at
 from photosorter.library.scan.file_notes import FileNotes
@@ -93,11 +93,11 @@ class Scanner:
         listing = self._walk(roots, progress)
         previous = self._match(roots, listing)
         self.survey.skipped += self.notes.update(
-            listing.sidecars, partial(progress, Stage.FINDING, 0, 0)
+            listing.sidecars, partial(progress, Phase.FINDING, 0, 0)
         )
         hopeful = table.hopeful()
         paths = [table.paths[row] for row in hopeful.tolist()]
-        progress(Stage.FINDING, len(paths), len(paths))
+        progress(Phase.FINDING, len(paths), len(paths))
         self.analyser.fit(paths, self.pool, progress)
         finished = self._note_finished()
         same_shot = partial(settling.same_shot, self.cache)
@@ -145,7 +145,7 @@ class Scanner:
         whole, unreachable = Listing(), {}
 
         def keep_going() -> bool:
-            progress(Stage.FINDING, 0, 0)
+            progress(Phase.FINDING, 0, 0)
             return False
 
         for root in roots:
@@ -192,7 +192,7 @@ class Scanner:
         table, analyser = self.table, self.analyser
         if analyser.usable:
             analyser.encoder(progress)
-        progress(Stage.ANALYSING, 0, len(rows))
+        progress(Phase.ANALYSING, 0, len(rows))
 
         def urgent_first() -> Iterator[int]:
             left = dict.fromkeys(rows)
@@ -218,7 +218,7 @@ class Scanner:
                 if time.monotonic() - saved_at > SAVE_SECONDS:
                     self._save(unsaved, finished, lineage)
                     unsaved, saved_at = {}, time.monotonic()
-                progress(Stage.ANALYSING, done, len(rows))
+                progress(Phase.ANALYSING, done, len(rows))
         finally:
             self._save(unsaved, finished, lineage)
 

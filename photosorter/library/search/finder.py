@@ -13,7 +13,7 @@ from photosorter.library.analysis.learning import Learner, Loaded
 from photosorter.library.model.query import Found
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask, PhotoTable, Rows
-from photosorter.library.runtime.progress import Progress, Stage, quietly
+from photosorter.library.runtime.progress import Phase, Progress, quietly
 from photosorter.library.search import vocabulary
 from photosorter.library.search.names import Names, only_a_name
 from photosorter.library.search.words import Words
@@ -75,7 +75,7 @@ class Finder:
         seen = 0
         for places in candidates.rounds(loaded.wholes, odds, wanted):
             rows, seen = loaded.rows[places], seen + len(places)
-            self._index.look(rows, lambda stage, *_, seen=seen: progress(stage, seen, 0))
+            self._index.look(rows, lambda phase, *_, seen=seen: progress(phase, seen, 0))
             # The cache may be cleared at any moment, and a photo must not be asked for twice.
             odds[places] = np.nan_to_num(self._index.log_odds(vector[None], rows)[:, 0], nan=-20)
             yield odds, places
@@ -90,9 +90,9 @@ class Finder:
         photos = self._index.photos()
         unseen = self._index.unseen(photos)
         before = len(photos) - len(unseen)
-        progress(Stage.INDEXING, before, len(photos))
+        progress(Phase.INDEXING, before, len(photos))
         self._index.look(
-            unseen[:most], lambda stage, done, _: progress(stage, before + done, len(photos))
+            unseen[:most], lambda phase, done, _: progress(phase, before + done, len(photos))
         )
 
     def index_likeliest(self, descriptions: Sequence[str], progress: Progress) -> bool:
@@ -100,7 +100,7 @@ class Finder:
         fruitful, counts = False, self.indexed()
         for text in descriptions:
             vector, everywhere = self.words.kept_vector(text), self._table.shown()
-            rounds = self._explore(vector, everywhere, lambda stage, *_: progress(stage, *counts))
+            rounds = self._explore(vector, everywhere, lambda phase, *_: progress(phase, *counts))
             for odds, places in islice(rounds, ROUNDS_AT_ONCE):
                 fruitful |= bool((odds[places] > CLEAR).any())
         return fruitful

@@ -13,7 +13,7 @@ from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import fetch
 from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.library.search.model import OnDemand, picture_tower
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import BATCH, Cache
@@ -74,11 +74,11 @@ class WordIndex:
             self._recall(self.unseen(rows))  # another program may be indexing too
         if not len(wanted := self.unseen(rows)):
             return
-        progress(Stage.INDEXING, len(rows) - len(wanted), len(rows))
+        progress(Phase.INDEXING, len(rows) - len(wanted), len(rows))
         self.tower()
         results = self._pool.imap(self._look, wanted.tolist())
         for done, _ in enumerate(results, len(rows) - len(wanted) + 1):
-            progress(Stage.INDEXING, done, len(rows))
+            progress(Phase.INDEXING, done, len(rows))
 
     def _look(self, row: int) -> None:
         stored, digest = bytes(WIDTH), self._table.digests[row]

@@ -15,7 +15,7 @@ from photosorter.features.networks.siglip import PictureTower, Tensors, TextTowe
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.learn.vectors import Floats
 from photosorter.library.runtime import configuration
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.message import Message
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ def download(progress: Progress) -> None:
     for each in FILES:
 
         def report(done: int, _: int, before: int = before) -> None:
-            progress(Stage.DOWNLOADING, before + done, SIZE)
+            progress(Phase.DOWNLOADING, before + done, SIZE)
 
         weights.fetch(each, configuration.models_folder(), report)
         before += each.size

@@ -9,7 +9,7 @@ from photosorter.library.core import Library
 from photosorter.library.model.local_clock import as_datetime
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import PhotoTable, Rows
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.share.options import Item
 
 
@@ -60,4 +60,4 @@ def crop_to_subjects(
         if not item.duration
     ]
     for done, _ in enumerate(library.pool.imap(place, jobs), 1):
-        progress(Stage.FINDING_SUBJECTS, done, len(jobs))
+        progress(Phase.FINDING_SUBJECTS, done, len(jobs))

@@ -6,7 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QLayout, QProgressBar, QTreeWidget, QWidget
 
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.ui.session.session import Session
 from photosorter.ui.translation import translated
 from photosorter.ui.widgets.controls import button, column, label, row
@@ -70,6 +70,6 @@ class PreviewDialog(QDialog):
         self._bar.show()
         self._lane.latest(lambda: job(progress), finish, fail)
 
-    def _show_progress(self, stage: Stage, done: int, total: int) -> None:
+    def _show_progress(self, phase: Phase, done: int, total: int) -> None:
         self._bar.setRange(0, total)
         self._bar.setValue(done)

@@ -14,7 +14,7 @@ from photosorter.library.choice import Choice, Chosen, choose
 from photosorter.library.export import ExportPlan, plan_export, write_export
 from photosorter.library.model.query import EVERYTHING, Query
 from photosorter.library.model.sorting import Sorting, with_new_answers
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from photosorter.library.sharing.policy import Hold
 from photosorter.share.write import Outcome
 from photosorter.store.records import Marks
@@ -284,9 +284,9 @@ class ExportDialog(QDialog):
         if not isinstance(error, PhotoSorterError):
             self._session.bridge.failed.emit(error)
 
-    def _report(self, stage: Stage, done: int, total: int) -> None:
+    def _report(self, phase: Phase, done: int, total: int) -> None:
         text = self.tr("Exporting: {percent}%")
-        if stage is not Stage.EXPORTING:
+        if phase is not Phase.EXPORTING:
             text = self.tr("Looking at the photos: {done} of {total}")
         percent = 100 * done // max(total, 1)
         self.summary.setText(text.format(done=number(done), total=number(total), percent=percent))

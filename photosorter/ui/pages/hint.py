@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from photosorter.learn.albums.natures import Scope
 from photosorter.library.model.views import Kind, View
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from photosorter.store.records import Album
 from photosorter.ui.session.session import Session
 from photosorter.ui.widgets.controls import button, label, panel, photos, row, squeezable
@@ -87,8 +87,8 @@ class Hint(QWidget):
         if wanting:
             text = self.tr("Now click a few for {album}, or go on without it.")
             return text.format(album=wanting[0].name), bool(unsure)
-        stage = session.scanning.stage
-        if stage and not (stage is Stage.FINDING and session.sorting.judged.any()):
+        phase = session.scanning.phase
+        if phase and not (phase is Phase.FINDING and session.sorting.judged.any()):
             return self._while_scanning(), bool(unsure)
         if unsure:
             text = self.tr("Not sure about {photos}. A few quick answers will settle most.")

@@ -165,7 +165,7 @@ class Review(Page):
         for each in (self.answers, self._skip):
             each.setEnabled(shown is not None)
         self._back.setEnabled(bool(self._seen))
-        waiting = self._lane.pending or session.scanning.stage
+        waiting = self._lane.pending or session.scanning.phase
         self.canvas.placeholder = (
             self.tr("Choosing a photo…") if waiting else self.tr("There is nothing left to ask.")
         )

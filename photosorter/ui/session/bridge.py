@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from photosorter.errors import Cancelled
 from photosorter.library.runtime.pool import give_way
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
@@ -80,15 +80,15 @@ class Lane:
 
     def progress(self, show: Progress | None = None) -> Progress:
         """For `latest` work: stops it once it is replaced, and passes reports to the GUI thread."""
-        last: tuple[Stage | None, float] = None, 0.0
+        last: tuple[Phase | None, float] = None, 0.0
 
-        def report(stage: Stage, done: int, total: int) -> None:
+        def report(phase: Phase, done: int, total: int) -> None:
             nonlocal last
             if self._bridge.closing or self._running != self._newest:
                 raise Cancelled
-            if show and (stage is not last[0] or time.monotonic() > last[1] or 0 < total == done):
-                last = stage, time.monotonic() + REPORT_SECONDS
-                self._bridge.post(self._deliver, self._running, partial(show, stage, done, total))
+            if show and (phase is not last[0] or time.monotonic() > last[1] or 0 < total == done):
+                last = phase, time.monotonic() + REPORT_SECONDS
+                self._bridge.post(self._deliver, self._running, partial(show, phase, done, total))
 
         return report
 

@@ -34,7 +34,7 @@ class Contents(QObject):
             self._session.scanning,
         )
         roots, new = library.folders, self.new
-        scanned = scanning.stage is None and not scanning.stopped
+        scanned = scanning.phase is None and not scanning.stopped
 
         def work() -> Outline:
             rows = np.flatnonzero(table.readable())

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from photosorter.features.weights import WeightsUnavailable
 from photosorter.library.core import Library
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.library.scan.folder_watch import FolderWatch
 from photosorter.library.scheduler import Job
 from photosorter.ui.session.bridge import Bridge
@@ -26,7 +26,7 @@ RESCAN_MS = 300_000
 
 class Scanning(QObject):
     reported = Signal()
-    """The stage, the counts or the pause changed."""
+    """The phase, the counts or the pause changed."""
     advanced = Signal()
     """The table has new files or newly analysed photos."""
     weights_missing = Signal(str)
@@ -40,7 +40,7 @@ class Scanning(QObject):
         jobs.started.connect(self._started)
         jobs.finished.connect(self._finish)
         jobs.failed.connect(self._fail)
-        self.stage: Stage | None = None
+        self.phase: Phase | None = None
         self.done = self.total = 0
         self.problem = ""
         self.walked = False
@@ -68,7 +68,7 @@ class Scanning(QObject):
 
     @property
     def analysing(self) -> bool:
-        return self.stage is Stage.ANALYSING and not self.paused
+        return self.phase is Phase.ANALYSING and not self.paused
 
     @property
     def rate(self) -> float:
@@ -115,9 +115,9 @@ class Scanning(QObject):
         """Runs on the scan's lane."""
         library = self._library
 
-        def progress(stage: Stage, done: int, total: int) -> None:
+        def progress(phase: Phase, done: int, total: int) -> None:
             self._go.wait()
-            report(stage, done, total)
+            report(phase, done, total)
 
         def show_first_screen() -> None:
             self._bridge.post(self.advanced.emit)
@@ -133,24 +133,24 @@ class Scanning(QObject):
         if job is Job.SCAN:
             self.problem = ""
             self._go.set()
-            self._report(Stage.FINDING, 0, 0)
+            self._report(Phase.FINDING, 0, 0)
 
     def _announce(self) -> None:
         self._scheduler.analysing = self.analysing
         self.reported.emit()
 
-    def _report(self, stage: Stage, done: int, total: int) -> None:
+    def _report(self, phase: Phase, done: int, total: int) -> None:
         now = time.monotonic()
-        if stage is not self.stage or done < self.done:
+        if phase is not self.phase or done < self.done:
             self._marks.clear()
         self._marks.append((now, done))
         while now - self._marks[0][0] > RATE_SECONDS:
             self._marks.popleft()
-        self.stage, self.done, self.total = stage, done, total
-        listed = stage is Stage.FINDING and total > 0
+        self.phase, self.done, self.total = phase, done, total
+        listed = phase is Phase.FINDING and total > 0
         self.walked |= listed
         self._announce()
-        if listed or (stage is Stage.ANALYSING and now > self._advanced_at + ADVANCE_SECONDS):
+        if listed or (phase is Phase.ANALYSING and now > self._advanced_at + ADVANCE_SECONDS):
             self._advanced_at = now
             self.advanced.emit()
 
@@ -177,7 +177,7 @@ class Scanning(QObject):
             self._bridge.failed.emit(error)
 
     def _end(self) -> None:
-        self.stage = None
+        self.phase = None
         self._announce()
         self.advanced.emit()
 

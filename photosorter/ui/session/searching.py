@@ -10,7 +10,7 @@ from photosorter.library.core import Library
 from photosorter.library.model.query import Found
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.library.scheduler import Job
 from photosorter.library.search import model
 from photosorter.library.search.names import only_a_name
@@ -145,7 +145,7 @@ class Searching(QObject):
         def show() -> None:
             post(find())
             if pictures:
-                self._bridge.post(self._report, Stage.INDEXING, *finder.indexed())
+                self._bridge.post(self._report, Phase.INDEXING, *finder.indexed())
 
         show()
         if not (pictures and among):
@@ -178,7 +178,7 @@ class Searching(QObject):
             self.model_wanted.emit(translated(error))
 
         self._downloads.latest(work, lambda _: self._arrived(), fail)
-        self._report_download(Stage.DOWNLOADING, 0, 0)
+        self._report_download(Phase.DOWNLOADING, 0, 0)
 
     def _arrived(self) -> None:
         self.downloaded = None
@@ -211,11 +211,11 @@ class Searching(QObject):
             self._jobs.want(Job.INDEX)
         self.reported.emit()
 
-    def _report(self, stage: Stage, done: int, total: int) -> None:
+    def _report(self, phase: Phase, done: int, total: int) -> None:
         self.indexed, self.total = done, total
         self.reported.emit()
 
-    def _report_download(self, stage: Stage, done: int, total: int) -> None:
+    def _report_download(self, phase: Phase, done: int, total: int) -> None:
         self.downloaded = done
         self.reported.emit()
 
@@ -224,7 +224,7 @@ class Searching(QObject):
             self.used()
             self.stale.emit()
         elif job is Job.LEARN and self.at_hand and self.paused:
-            self._counting.latest(self._finder.indexed, lambda n: self._report(Stage.INDEXING, *n))
+            self._counting.latest(self._finder.indexed, lambda n: self._report(Phase.INDEXING, *n))
 
     def _job_failed(self, job: Job, error: Exception) -> None:
         if job is Job.INDEX:  # or it would fail again after every answer

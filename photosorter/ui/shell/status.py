@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from photosorter.library.search import model
 from photosorter.ui.session.contents import Contents
 from photosorter.ui.session.session import CLOSER_ROUND, Session
@@ -64,8 +64,8 @@ class Status(QStatusBar):
     def _show(self) -> None:
         scanning, searching = self._session.scanning, self._session.searching
         # Looking for changes in a folder that is already open is not worth a flicker.
-        busy = scanning.stage is not None and not (
-            scanning.stage is Stage.FINDING and scanning.walked and not scanning.paused
+        busy = scanning.phase is not None and not (
+            scanning.phase is Phase.FINDING and scanning.walked and not scanning.paused
         )
         downloading = searching.downloaded is not None
         indexing = searching.unfinished and not (busy or scanning.stopped or scanning.problem)
@@ -115,13 +115,13 @@ class Status(QStatusBar):
     def _doing(self) -> str:
         scanning = self._session.scanning
         done, total, rate = scanning.done, scanning.total, scanning.rate
-        if scanning.stage is Stage.FINDING:
+        if scanning.phase is Phase.FINDING:
             return self.tr("Finding photos…")
-        if scanning.stage is Stage.DOWNLOADING:
+        if scanning.phase is Phase.DOWNLOADING:
             text = self.tr("Downloading what recognises photos, just this once: {done} of {total}")
             return text.format(done=data_size(done), total=data_size(total))
         text = self.tr("Analysing {done} of {total}")
-        if scanning.stage is Stage.FITTING:
+        if scanning.phase is Phase.FITTING:
             text = self.tr("Getting to know your photos: {done} of {total}")
         text = text.format(done=number(done), total=number(total))
         if scanning.paused:

@@ -279,7 +279,7 @@ class ViewList(QListWidget):
         missing = [each for each in session.tally.covers.items() if each not in self.focuses]
         if not missing or self._covers.pending or not subjects.available:
             return
-        if session.scanning.stage or session.scanning.stopped or session.learning:
+        if session.scanning.phase or session.scanning.stopped or session.learning:
             return
         (album, cover), sorting = missing[0], session.sorting
 

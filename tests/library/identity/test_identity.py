@@ -102,7 +102,7 @@ def test_a_click_that_beats_the_scan_to_a_rewritten_file_keeps_never_share(cat):
     retag(cat)
     with Library(cat.parent, features="pixels") as library:
 
-        def click(stage, done, total):
+        def click(phase, done, total):
             if total and not library.editor.done:
                 library.editor.choose([library.row(cat)], library.catalogue.album("Cats").id)
 

@@ -17,13 +17,13 @@ from photosorter.library.core import Library
 from photosorter.library.runtime import configuration
 from photosorter.library.runtime.crash_guard import CRASHES
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from tests.library.owner import rows, run, save, set_time
 
 
 def at_photo(number, action):
     """A `Progress` that acts when this many photos are analysed."""
-    return lambda stage, done, total: (stage, done) == (Stage.ANALYSING, number) and action()
+    return lambda phase, done, total: (phase, done) == (Phase.ANALYSING, number) and action()
 
 
 def cancel():

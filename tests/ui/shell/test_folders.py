@@ -2,7 +2,7 @@
 
 import shutil
 
-from photosorter.library.runtime.progress import Stage
+from photosorter.library.runtime.progress import Phase
 from tests import drawn
 from tests.ui.driver import files_dragged, wait
 
@@ -11,7 +11,7 @@ def test_a_scan_can_be_paused_answered_during_stopped_and_resumed(driver, tmp_pa
     made = drawn.fill(tmp_path / "photos", scene=70)["scene"]
     driver.open(tmp_path / "photos", settle=False)
     scanning = driver.session.scanning
-    wait(lambda: scanning.stage is Stage.ANALYSING)
+    wait(lambda: scanning.phase is Phase.ANALYSING)
     driver.press("Pause", settle=False)
     assert driver.window.status.text.text().startswith("Paused. Analysing")
     wait(lambda: len(driver.grid.rows) == 70)
