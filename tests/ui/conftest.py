@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from photosorter.library.core import Library
 from photosorter.library.runtime.progress import quietly
+from photosorter.ui.shell.view_list import ViewList
 from tests import drawn
 from tests.ui.driver import Driver
 
@@ -49,8 +50,10 @@ def scenes(analysed, folder):
 
 
 @pytest.fixture
-def driver(qapp, qtbot, caplog, request):
+def driver(qapp, qtbot, caplog, request, monkeypatch):
     """Fails a test that leaves a thread or a window behind, or meets an unexpected error."""
+    if "covers" not in request.node.name:  # centring them would be most of each test's time
+        monkeypatch.setattr(ViewList, "_centre_covers", lambda _: None)
     threads = set(threading.enumerate())
     driver = Driver(qapp)
     driver.application.settings.setValue("stack", False)

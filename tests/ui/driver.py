@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QMessageBox
 
 from photosorter.ui.shell.app import Application
 from photosorter.ui.widgets import badges
@@ -160,7 +160,7 @@ class Driver:
         for text in texts:
             menu.aboutToShow.emit()
             named = {each.text().split("\t")[0].replace("&", ""): each for each in menu.actions()}
-            opened, menu = menu, named[text].menu()
+            opened, menu = menu, QMenu.menuInAction(named[text])  # `.menu()` may delete it
         assert named[text].isEnabled()
         named[text].trigger()
         opened.close()

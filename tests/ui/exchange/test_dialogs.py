@@ -1,12 +1,13 @@
 """Importing albums and writing sidecars, from the File menu."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from tests.library.exchange.sidecars import lists, packet, sidecar_of, write_sidecar
 
 
 def open_dialog(owner, entry):
-    owner.pick(owner.window.menuBar().actions()[0].menu(), entry)
+    owner.pick(QMenu.menuInAction(owner.window.menuBar().actions()[0]), entry)
 
 
 def tick(tree, name):

@@ -53,6 +53,12 @@ def test_cats_and_dogs_fill_themselves_and_one_dog_goes_inside(driver, shared_ph
     assert driver.count("Horses") == 0
 
 
+def test_the_albums_covers_are_centred_on_their_subjects(taught):
+    covers, focuses = taught.session.tally.covers, taught.sidebar.views.focuses
+    assert len(covers) == 2
+    assert all(focuses[each] != (0.5, 0.5) for each in covers.items())
+
+
 def test_a_method_that_knows_no_kinds_promises_none(driver, folder):
     driver.open(folder, features="pixels")
     assert hint(driver).startswith("Point at a photo and click its album.")
