@@ -8,7 +8,7 @@ import torch
 from joblib import Parallel, delayed
 from torch.nn import functional
 
-from photosorter.learn.albums.judge import Evidence, Judge
+from photosorter.learn.albums.judge import Judge
 from photosorter.learn.albums.natures import Scope, average_of, nature_of
 from photosorter.learn.albums.reference import Projection, Reference
 from photosorter.learn.albums.space import REGION_WIDTH, WIDTH
@@ -76,7 +76,7 @@ def with_judge(
 def _play(
     corpus: Corpus, reference: Reference, folder: Folder, chance: np.random.Generator, reviews: int
 ) -> list[Case]:
-    owner = Owner(corpus, reference, folder, closely=folder.wishes[0].particular)
+    owner = Owner(corpus, reference, folder, closely=bool(reviews) or folder.wishes[0].particular)
     most = max(int(folder.easy.sum(axis=0).min() * 0.7), 1)
     owner.click(min(chance.choice(CLICKS), most), chance)
     if not (owner.answers > 0).any(axis=0).all():
@@ -93,7 +93,7 @@ def _cases(owner: Owner, chance: np.random.Generator) -> list[Case]:
     for album, (answers, wish) in enumerate(zip(owner.answers.T, folder.wishes, strict=True)):
         nature = nature_of(space, answers, wish)
         if nature.scope is Scope.THING:
-            evidence: Evidence = next(evidence_for_things(space, answers[:, None]))
+            evidence = next(evidence_for_things(space, answers[:, None], owner.closer))
         elif nature.heads:
             of_kind = space.known[:, nature.heads].max(axis=1) > TUNING.doubt[0]
             evidence = evidence_for_one(

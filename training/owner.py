@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.knowledge import odds_in
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.guess import Guesses, guess
 from photosorter.learn.albums.natures import Wish, natures_of
 from photosorter.learn.albums.questions import questions
 from photosorter.learn.albums.reference import Reference
-from photosorter.learn.albums.space import prepare
-from photosorter.learn.vectors import Floats, Rows
+from photosorter.learn.albums.space import Space, prepare
+from photosorter.learn.vectors import Rows
 from training.held_out import Corpus
 
 
@@ -30,22 +29,10 @@ class Folder:
     wishes: Sequence[Wish]
 
 
-@dataclass(frozen=True)
-class _Closer:
-    corpus: Corpus
-    rows: Rows
-
-    def odds(self, rows: Rows) -> Floats:
-        return odds_in(np.stack(self.corpus.closer(self.rows[rows].tolist())))
-
-    def wholes(self, rows: Rows) -> dict[int, NDArray[np.int8]]:
-        vectors = self.corpus.closer(self.rows[rows].tolist())
-        return {row: vector[0] for row, vector in zip(rows.tolist(), vectors, strict=True)}
-
-
 class Owner:
     def __init__(self, corpus: Corpus, reference: Reference, folder: Folder, *, closely: bool):
-        self.folder, self.closer = folder, _Closer(corpus, folder.rows) if closely else None
+        self.folder, self._corpus = folder, corpus
+        self.closer = self._look if closely else None
         self.space = prepare(corpus.vectors[folder.rows], reference)
         self.answers = np.zeros(folder.truth.shape, np.int8)
 
@@ -65,3 +52,7 @@ class Owner:
 
     def review(self, guesses: Guesses, count: int) -> None:
         self.answer(questions(self.space, self.answers, guesses, count, ~self.answers.any(axis=1)))
+
+    def _look(self, rows: Rows) -> tuple[Rows, Space]:
+        vectors = np.stack(self._corpus.closer(self.folder.rows[rows].tolist()))
+        return rows, prepare(vectors, self.space.reference)

@@ -6,27 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.closer import Closer, in_doubt, looked_closer
 from photosorter.learn.albums.fitting import fit, nearness
-from photosorter.learn.albums.space import Closer, Space
+from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, chunks
 
 
-def looked_closer(space: Space, heads: Collection[int], closer: Closer) -> Floats:
-    """`space.known`, with a closer look wherever one of these heads is in doubt.
-
-    Doubt depends on the photo alone, so no answer or other photo calls for a new look.
-    """
-    known = space.known.copy()
-    doubt = np.zeros(known.shape, bool)
-    for head in heads:
-        doubt[:, head] = (known[:, head] > TUNING.doubt[0]) & (known[:, head] < TUNING.doubt[1])
-    if len(looked := space.one_a_shot(np.asarray(doubt.any(axis=1)))):
-        # The frames of a burst share one look, and each moves as far as that frame did.
-        change = np.zeros_like(known)
-        change[space.shots[looked]] = np.nan_to_num(closer.odds(looked) - known[looked])
-        known += TUNING.closer_share * doubt * change[space.shots]
-    return known
+def built_in_odds(space: Space, heads: Collection[int], closer: Closer | None) -> Floats:
+    """`space.known`, with a closer look wherever one of these heads is in doubt."""
+    if closer is None:
+        return space.known
+    doubt = in_doubt(space.known) & np.isin(np.arange(space.known.shape[1]), list(heads))
+    return looked_closer(space, space.known, doubt, closer, lambda seen: seen.known)
 
 
 def corrected(space: Space, odds: Floats, answers: NDArray[np.int8]) -> Floats:

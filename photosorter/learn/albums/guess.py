@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer, Verdict
-from photosorter.learn.albums.built_in import corrected, looked_closer
+from photosorter.learn.albums.built_in import built_in_odds, corrected
+from photosorter.learn.albums.closer import Closer
 from photosorter.learn.albums.fitting import ceilings, short_of_sure
 from photosorter.learn.albums.from_clicks import odds_from_clicks
 from photosorter.learn.albums.natures import Nature, Scope
-from photosorter.learn.albums.space import Closer, Space
+from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.things import evidence_for_things
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.albums.which_one import odds_for_one
@@ -77,7 +78,7 @@ def _odds(
             n: odds_from_clicks(space, answers[:, n]) for n in taught.keys() - built_in
         }
     heads = {head for nature in natures for head in nature.heads}
-    known = looked_closer(space, heads, closer) if closer else space.known
+    known = built_in_odds(space, heads, closer)
     liked, things = {}, []
     for album, nature in taught.items():
         own = answers[:, album]
@@ -93,8 +94,8 @@ def _odds(
                 things.append(album)
         else:
             things.append(album)
-    for album, evidence in zip(things, evidence_for_things(space, answers[:, things]), strict=True):
-        liked[album] = space.reference.thing_judge(evidence)
+    evidence = evidence_for_things(space, answers[:, things], closer)
+    liked |= zip(things, map(space.reference.thing_judge, evidence), strict=True)
     for album, most in zip(liked, ceilings(space, answers[:, list(liked)]), strict=True):
         odds = np.minimum(liked[album], most)
         if natures[album].scope is Scope.PERSON:

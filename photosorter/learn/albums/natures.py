@@ -55,6 +55,11 @@ class Nature:
 def natures_of(space: Space, answers: NDArray[np.int8], wishes: Sequence[Wish]) -> list[Nature]:
     """`answers` is (photos, albums)."""
     natures = [nature_of(space, each, wish) for each, wish in zip(answers.T, wishes, strict=True)]
+    # Beside another album of cats, it is far likelier to be one of a home's cats than all cats.
+    taught = [each.heads for each, own in zip(natures, answers.T, strict=True) if (own > 0).any()]
+    for album, nature in enumerate(natures):
+        if nature.scope is Scope.KIND and taught.count(nature.heads) > 1:
+            natures[album] = nature_of(space, answers[:, album], wishes[album], rivalled=True)
     # Whoever answers for Dogs and for a second album of dogs means only some dogs by the second.
     for inner, outer in placed(natures, wishes).items():
         if natures[inner] == natures[outer] and (answers[:, outer] > 0).any():
@@ -62,7 +67,9 @@ def natures_of(space: Space, answers: NDArray[np.int8], wishes: Sequence[Wish]) 
     return natures
 
 
-def nature_of(space: Space, answers: NDArray[np.int8], wish: Wish) -> Nature:
+def nature_of(
+    space: Space, answers: NDArray[np.int8], wish: Wish, *, rivalled: bool = False
+) -> Nature:
     yes = space.one_a_shot(answers > 0)[: TUNING.compared]
     if wish.described is not None and not (wish.particular and len(yes)):
         return Nature(Scope.DESCRIBED, described=wish.described)
@@ -74,7 +81,8 @@ def nature_of(space: Space, answers: NDArray[np.int8], wish: Wish) -> Nature:
         known = space.known[yes]
         for heads in ((Head.CATS,), (Head.DOGS,), tuple(PETS)):
             if _agree(known, heads):
-                whole = not wish.particular and _whole_kind(space, answers, heads)
+                most = TUNING.varied[rivalled]
+                whole = not wish.particular and _whole_kind(space, answers, heads, most)
                 return Nature(Scope.KIND if whole else Scope.ONE, heads)
         if np.median(known[:, Head.PORTRAITS]) > 0:
             return Nature(Scope.PERSON)
@@ -109,7 +117,9 @@ def _agree(known: Floats, heads: Sequence[Head]) -> bool:
     return bool(shows.mean() >= TUNING.agreeing and odds.max() > 0)
 
 
-def _whole_kind(space: Space, answers: NDArray[np.int8], heads: Sequence[Head]) -> bool:
+def _whole_kind(
+    space: Space, answers: NDArray[np.int8], heads: Sequence[Head], most: float
+) -> bool:
     """Whether the examples have no more in common than their kind, and few of it were refused."""
     assert space.reference
     yes = space.one_a_shot(answers > 0)[: TUNING.compared]
@@ -120,4 +130,4 @@ def _whole_kind(space: Space, answers: NDArray[np.int8], heads: Sequence[Head]) 
     pairs = len(yes) * (len(yes) - 1)
     # Few examples can be unalike by luck, so one imagined pair of twins is counted too.
     alike = (np.square(points.sum(axis=0)).sum() - len(yes) + 1) / (pairs + 1)
-    return bool(alike < TUNING.varied and refused < len(yes) / 2)
+    return bool(alike < most and refused < len(yes) / 2)

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.closer import Closer
 from photosorter.learn.albums.guess import guess
 from photosorter.learn.albums.natures import Nature
-from photosorter.learn.albums.space import Closer, Space
+from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 
 # With fewer, an odd example is as likely to be the first of a new kind.

@@ -1,6 +1,5 @@
 """What can be worked out about a set of photos before any answer."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -32,16 +31,6 @@ class Space:
         """A burst counts once: its frames would vouch for each other."""
         rows = np.flatnonzero(chosen)
         return np.sort(rows[np.unique(self.shots[rows], return_index=True)[1]])
-
-
-class Closer(Protocol):
-    """A slower and more exact look at some of the photos. It may not have been taken yet."""
-
-    def odds(self, rows: Rows, /) -> Floats:
-        """(rows, heads), with NaN where there is none."""
-
-    def wholes(self, rows: Rows, /) -> Mapping[int, NDArray[Any]]:
-        """The first part of the vector, for each of the rows that has one."""
 
 
 class Sliceable(Protocol):

@@ -1,13 +1,16 @@
 """Albums of the owner's own, such as Horses or Beach: likeness to the examples, measured against
 the fixed reference. No other photo in the folder has a say, so none can change a guess."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.knowledge import PETS
+from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.closer import Closer, in_doubt, looked_closer
 from photosorter.learn.albums.fitting import fit, likeness_to_the_rest, taught
 from photosorter.learn.albums.judge import Evidence, summary_of
 from photosorter.learn.albums.space import Space
@@ -25,44 +28,60 @@ class _Lesson:
     left_out: Floats
     """(rows, 3): the answered photos' signs."""
     examples: int
+    pets: float
+    """The share of the examples that show a pet."""
+    summary: Floats
 
 
-def evidence_for_things(space: Space, answers: NDArray[np.int8]) -> Iterator[Evidence]:
-    """For each column of `answers`, from one pass over the photos."""
+def evidence_for_things(
+    space: Space, answers: NDArray[np.int8], closer: Closer | None
+) -> Iterator[Evidence]:
+    """For each column of `answers`."""
     assert space.reference
     lessons = [_lesson(space, column) for column in answers.T]
+    for own, lesson, evidence in zip(answers.T, lessons, _evidence(space, lessons), strict=True):
+        signs = evidence.signs
+        signs[lesson.rows, :3] = lesson.left_out
+        if closer and lesson.examples >= TUNING.worth_a_look:
+            doubt = in_doubt(space.reference.thing_judge(evidence)) & (own == Answer.NONE)
+            signs = looked_closer(space, signs, doubt[:, None], closer, partial(_signs, lesson))
+        yield replace(evidence, signs=signs)
+
+
+def _signs(lesson: _Lesson, space: Space) -> Floats:
+    return next(_evidence(space, [lesson])).signs
+
+
+def _evidence(space: Space, lessons: Sequence[_Lesson]) -> Iterator[Evidence]:
+    """For each lesson, from one pass over the photos."""
     if not lessons:
         return
     count, parts, width = space.regions.shape
     wholes = np.hstack([each.wholes for each in lessons]).T @ space.points.T
     regions = np.hstack([each.regions for each in lessons]).T @ space.regions.reshape(-1, width).T
-    wholes, regions = wholes.reshape(-1, 2, count), regions.reshape(-1, 2, count * parts)
-    pet, everyone = sigmoid(space.known[:, PETS].max(axis=1)), np.arange(count)
-    for lesson, (whole, line), (region, region_line) in zip(lessons, wholes, regions, strict=True):
+    pet, everyone = _pet(space.known), np.arange(count)
+    for number, lesson in enumerate(lessons):
+        pair = slice(2 * number, 2 * number + 2)
+        (whole, line), (region, region_line) = wholes[pair], regions[pair]
         # The region most like the examples speaks for the photo, so a small subject counts too.
         best = parts * everyone + region.reshape(count, parts).argmax(axis=1)
-        unlike_pet = -np.maximum(pet - pet[lesson.rows[: lesson.examples]].mean(), 0)
+        unlike_pet = -np.maximum(pet - lesson.pets, 0)
         signs = np.stack([region[best], whole, line + region_line[best], unlike_pet], axis=1)
-        signs[lesson.rows, :3] = lesson.left_out
-        # A direction in which assorted photos vary much is a weaker mark of the album.
-        usual = (
-            space.reference.wholes.spread @ np.square(lesson.wholes[:, 0]),
-            space.reference.regions.spread @ np.square(lesson.regions[:, 0]),
-        )
-        yes, no = np.split(lesson.left_out, [lesson.examples])
-        yield Evidence(everyone, signs, summary_of(yes, no, *np.sqrt(usual)))
+        yield Evidence(everyone, signs, lesson.summary)
+
+
+def _pet(known: Floats) -> Floats:
+    return sigmoid(known[:, PETS].max(axis=1))
 
 
 def _lesson(space: Space, answers: NDArray[np.int8]) -> _Lesson:
-    assert space.reference
+    reference = space.reference
+    assert reference
     yes, no = taught(space, answers, TUNING.compared // 2)
     rows, examples = np.concatenate([yes, no]), len(yes)
     points, regions = space.points[rows], space.regions[rows]
-    typical = regions[:examples].mean(axis=1)
-    typical, marks = (
-        space.reference.regions.marks(typical),
-        space.reference.wholes.marks(points[:examples]),
-    )
+    typical = reference.regions.marks(regions[:examples].mean(axis=1))
+    marks = reference.wholes.marks(points[:examples])
     whole, region = unit(marks.sum(axis=0)), unit(typical.sum(axis=0))
     of_regions, of_whole = regions @ region, points @ whole
     of_regions[:examples] = likeness_to_the_rest(regions[:examples], typical)
@@ -72,10 +91,15 @@ def _lesson(space: Space, answers: NDArray[np.int8]) -> _Lesson:
     alike = both @ both.T / len(rows)
     weights, of_line = fit(alike, (answers[rows] > 0).astype(np.float32), answers[rows])
     line, region_line = np.split(weights @ both / len(rows), [points.shape[1]])
+    left_out = np.stack([of_regions.max(axis=1), of_whole, of_line], axis=1)
+    # A direction in which assorted photos vary much is a weaker mark of the album.
+    usual = reference.wholes.spread @ np.square(whole), reference.regions.spread @ np.square(region)
     return _Lesson(
         np.stack([whole, line], axis=1),
         np.stack([region, region_line], axis=1),
         rows,
-        np.stack([of_regions.max(axis=1), of_whole, of_line], axis=1),
+        left_out,
         examples,
+        float(_pet(space.known[yes]).mean()),
+        summary_of(left_out[:examples], left_out[examples:], *np.sqrt(usual)),
     )

@@ -17,13 +17,16 @@ class Tuning:
     """The odds against an answer that call it a slip. Lower also doubts hard photos."""
 
     doubt: tuple[float, float] = (-3.5, 3.0)
-    """Built-in odds between these get a closer look. Wider finds more small pets, and is slower."""
+    """Odds between these get a closer look. Wider finds more small subjects, and is slower."""
+    worth_a_look: int = 3
+    """With fewer examples, closer looks would not repay their time."""
     closer_share: float = 0.7
     """How much of the odds then comes from that look. The two err differently, so both count."""
     agreeing: float = 0.75
     """The share of an album's examples that must show a kind for it to be of that kind."""
-    varied: float = 0.19
-    """Pets less alike than this stand for their whole kind. Higher takes some breeds for it."""
+    varied: tuple[float, float] = (0.17, 0.12)
+    """Pets less alike than this stand for their whole kind: alone, and beside another album of
+    that kind. Higher takes some breeds for it."""
     suspected: float = -1.0
     """The odds from which a person or a document counts as seen. Lower holds more photos back."""
 

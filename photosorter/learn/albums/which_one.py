@@ -7,11 +7,12 @@ The folder's other pets refine it: they show which differences are only pose and
 import numpy as np
 from numpy.typing import NDArray
 
+from photosorter.learn.albums.closer import Closer
 from photosorter.learn.albums.fitting import fit, likeness_to_the_rest, nearness, taught
 from photosorter.learn.albums.judge import Evidence, summary_of
 from photosorter.learn.albums.natures import Nature, average_of
 from photosorter.learn.albums.neighbours import blended, without_poses
-from photosorter.learn.albums.space import WIDTH, Closer, Space
+from photosorter.learn.albums.space import WIDTH, Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, Rows, unit
 
@@ -47,11 +48,9 @@ def evidence_for_one(
     answered, examples = np.concatenate([yes, no]), len(yes)
     rows = np.concatenate([answered, _company(space, answers, of_kind, average, yes)])
     points = space.points[rows] - average
-    # Two looks err differently. From one or two examples they would not repay their time.
-    if closer and space.reference and examples > 2 and (seen := closer.wholes(rows)):
-        looked = np.isin(rows, list(seen))
-        again = unit(np.stack([seen[row] for row in rows[looked].tolist()]))
-        points[looked] += space.reference.wholes(again) - average
+    if closer and examples >= TUNING.worth_a_look:  # two looks err differently
+        looked, seen = closer(rows)
+        points[np.isin(rows, looked)] += seen.points - average
     points = unit(points)
     plain = points @ unit(points[:examples].sum(axis=0))
     plain[:examples] = likeness_to_the_rest(points[:examples], points[:examples])

@@ -1,14 +1,16 @@
 """Taking and keeping closer looks. They are made from thumbnails, so no photo is read again."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from photosorter.features.method import Floats, Vector
-from photosorter.knowledge import Head, odds_in
+from photosorter.features.method import Vector
+from photosorter.knowledge import Head
+from photosorter.learn.albums.reference import shipped_reference
+from photosorter.learn.albums.space import REGION_WIDTH, WIDTH, Space, prepare
 from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import fetch
@@ -17,10 +19,12 @@ from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Progress, Stage
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.read import Unreadable
-from photosorter.store.cache import Cache
+from photosorter.store.cache import BATCH, Cache
 
-# What is known of a row's look. One that could not be had is taken too, so as not to try again.
-UNKNOWN, WANTED, TAKEN = range(3)
+# In place of a slot: the cache has not been asked, it has no look, or no look could be had.
+UNKNOWN, WANTED, FAILED = -1, -2, -3
+# Parts of unit vectors are held in a byte, in steps of one part in this many.
+STEPS = np.float32(127)
 
 
 class CloserLooks:
@@ -30,21 +34,33 @@ class CloserLooks:
         self._table, self._cache, self._analyser = table, cache, analyser
         self._pictures, self._pool = pictures, pool
         self._lock = threading.Lock()
-        self._odds = np.zeros((0, len(Head)), np.float32)
-        self._state = np.zeros(0, np.int8)
-        self.wholes: dict[int, Vector] = {}
-        """The first part of the vector, for each row whose look was recalled or taken."""
+        self._slots = np.zeros(0, np.intp)
+        parts = max(analyser.method.parts - 2, 0)
+        self._looks = np.zeros(
+            0,
+            [
+                ("points", np.int8, WIDTH),
+                ("regions", np.int8, (parts, REGION_WIDTH)),
+                ("known", np.float32, len(Head)),
+            ],
+        )
+        self._used = 0
 
-    def recall(self, rows: Rows) -> tuple[Floats, Rows]:
-        """The heads' log odds for the rows, NaN where there is no look; and the looks to take."""
+    def recall(self, rows: Rows) -> tuple[Rows, Space, Rows]:
+        """Which of the rows have a look, what it showed, and the rows that are still to take."""
         with self._lock:
             self._grow()
-            unknown = rows[self._state[rows] == UNKNOWN]
-            found = fetch(self._table, self._cache, self._analyser.closer_key, unknown.tolist())
-            self._state[unknown] = WANTED
-            for row, stored in found.items():
-                self._note(row, self._analyser.unpack(stored))
-            return self._odds[rows], rows[self._state[rows] == WANTED]
+            unknown = rows[self._slots[rows] == UNKNOWN].tolist()
+            self._slots[unknown] = WANTED
+            for start in range(0, len(unknown), BATCH):
+                some = unknown[start : start + BATCH]
+                found = fetch(self._table, self._cache, self._analyser.closer_key, some)
+                self._note({row: self._analyser.unpack(stored) for row, stored in found.items()})
+            slots = self._slots[rows]
+            looks = self._looks[slots[slots >= 0]]
+        points, regions, shots = looks["points"], looks["regions"], np.arange(len(looks))
+        seen = Space(points / STEPS, regions / STEPS, looks["known"], shots, shipped_reference())
+        return np.flatnonzero(slots >= 0), seen, rows[slots == WANTED]
 
     def take(self, rows: Sequence[int], progress: Progress) -> None:
         if rows:
@@ -53,26 +69,32 @@ class CloserLooks:
             progress(Stage.LOOKING_CLOSER, done, len(rows))
 
     def _take(self, row: int) -> None:
-        vector, digest = None, self._table.digests[row]
+        taken, digest = {}, self._table.digests[row]
         encode, jpeg = self._analyser.encoder().encode_closely, self._pictures.stored(row)
         if encode and digest and jpeg:
             with suppress(Unreadable):  # a damaged thumbnail: the first look stands
-                vector = encode(from_jpeg(jpeg))
+                taken[row] = vector = encode(from_jpeg(jpeg))
                 self._cache.save_vector(self._analyser.closer_key, digest, vector.tobytes())
         with self._lock:
             self._grow()
-            self._note(row, vector)
+            self._slots[row] = FAILED
+            self._note(taken)
 
-    def _note(self, row: int, vector: Vector | None) -> None:
-        self._state[row] = TAKEN
-        if vector is not None:
-            self._odds[row] = odds_in(vector)
-            self.wholes[row] = vector[0].copy()
+    def _note(self, vectors: Mapping[int, Vector]) -> None:
+        if not vectors:
+            return
+        seen = prepare(np.stack([*vectors.values()]), shipped_reference())
+        slots = self._used + np.arange(len(vectors))
+        self._slots[[*vectors]], self._used = slots, self._used + len(vectors)
+        if self._used > len(self._looks):
+            self._looks = np.resize(self._looks, 2 * self._used)
+        self._looks["points"][slots] = np.rint(seen.points * STEPS)
+        self._looks["regions"][slots] = np.rint(seen.regions * STEPS)
+        self._looks["known"][slots] = seen.known
 
     def _grow(self) -> None:
-        if more := len(self._table.paths) - len(self._state):
-            self._state = np.pad(self._state, (0, more), constant_values=UNKNOWN)
-            self._odds = np.pad(self._odds, ((0, more), (0, 0)), constant_values=np.nan)
+        if more := len(self._table.paths) - len(self._slots):
+            self._slots = np.pad(self._slots, (0, more), constant_values=UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -82,15 +104,9 @@ class Looking:
     looks: CloserLooks
     rows: Rows
     wanted: list[int] = field(default_factory=list)
-    """The rows that were asked for in vain, the most urgent first."""
+    """The rows that were asked for in vain. Cats and Dogs ask first, and can wait longest."""
 
-    def odds(self, places: Rows) -> Floats:
-        odds, missing = self.looks.recall(self.rows[places])
-        self.wanted.extend(missing.tolist())
-        return odds
-
-    def wholes(self, places: Rows) -> dict[int, Vector]:
-        # These are few, and the owner has just answered for their album.
-        self.wanted[:0] = self.looks.recall(self.rows[places])[1].tolist()
-        seen = map(self.looks.wholes.get, self.rows[places].tolist())
-        return {place: v for place, v in zip(places.tolist(), seen, strict=True) if v is not None}
+    def __call__(self, places: Rows) -> tuple[Rows, Space]:
+        found, seen, missing = self.looks.recall(self.rows[places])
+        self.wanted[:0] = missing.tolist()
+        return places[found], seen

@@ -1,7 +1,5 @@
 """The default method, with its shipped parameters, on drawn pictures."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -78,11 +76,12 @@ def test_only_doubtful_photos_get_a_closer_look_and_it_counts(cartoons):
     space, asked = space_of(vectors), []
     space.known[:, Head.CATS] = np.resize([-9, -1, 9], len(names))
 
-    def odds(rows):
+    def closer(rows):
         asked.extend(rows)
-        return np.full((len(rows), len(Head)), 9, np.float32)
+        seen = space_of(vectors[rows])
+        seen.known[:] = 9
+        return rows, seen
 
-    closer = SimpleNamespace(odds=odds)
     verdicts = guessed(space, clicked(names, "cat", clicks=0), PETS[:1], closer).verdicts()
     assert asked == list(range(1, len(names), 3))
     assert verdicts[:3, 0].tolist() == [Verdict.OUT, Verdict.IN, Verdict.IN]

@@ -11,11 +11,12 @@ def test_a_closer_look_sees_the_cat_and_is_kept_for_next_time(tmp_path):
     with Library(tmp_path) as library:
         library.scan()
         rows, looks = np.array([library.row(cat)]), library.learner.looks
-        odds, missing = looks.recall(rows)
-        assert np.isnan(odds).all()
+        found, _, missing = looks.recall(rows)
+        assert (len(found), missing.tolist()) == (0, rows.tolist())
         looks.take(missing.tolist(), quietly)
-        odds, missing = looks.recall(rows)
-        assert (odds[0].argmax(), len(missing)) == (Head.CATS, 0)
+        _, seen, missing = looks.recall(rows)
+        assert (seen.known[0].argmax(), len(missing)) == (Head.CATS, 0)
     with Library(tmp_path) as library:
         library.scan()
-        assert np.array_equal(library.learner.looks.recall(np.array([library.row(cat)]))[0], odds)
+        _, again, _ = library.learner.looks.recall(np.array([library.row(cat)]))
+        assert np.array_equal(again.points, seen.points)
