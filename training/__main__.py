@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from photosorter.features.networks import heads
 from photosorter.learn.albums import reference
@@ -21,7 +21,7 @@ def main() -> None:
     corpus = Corpus(options.photos, options.cache)
     trained = with_judges(Folders(corpus), summarised(corpus)).arrays()
     for file, arrays in ((heads.FILE, corpus.heads[-1].parameters), (reference.FILE, trained)):
-        save_file({k: np.ascontiguousarray(v, np.float32) for k, v in arrays.items()}, str(file))
+        file.write_bytes(save({k: np.ascontiguousarray(v, np.float32) for k, v in arrays.items()}))
         print(f"Wrote {file}")
 
 

@@ -21,7 +21,7 @@ def odds_from_clicks(space: Space, answers: NDArray[np.int8]) -> Floats:
     error = noise * (1 / len(yes) + (1 / len(no) if len(no) else 0)) ** 0.5
     trust = max(1 - 2 * error / gap, 0.01)
     if trust < 1 / 3:
-        return short_of_sure(trust * (heights - (high + low) / 2) / noise)
+        return short_of_sure((heights - np.float32(high + low) / 2) * np.float32(trust / noise))
     # Photos that are plainly in or out join the answers. Those that are like neither side lie
     # midway along the line, so they are told by their unlikeness to the examples alone.
     others = space.one_a_shot(answers == Answer.NONE)[: TUNING.compared]

@@ -33,7 +33,8 @@ def odds_for_one(
     own = by_shot[space.shots]
     odds = np.where(np.isnan(own), _extended(space, evidence.rows, judged), own)
     # Likeness to the examples can outweigh the heads' doubt about the kind, but not their denial.
-    return np.asarray(np.minimum(odds, np.where(of_kind, kind - TUNING.unsure, kind)), np.float32)
+    denied = kind + min(odds.min(), 0)
+    return np.where(of_kind, np.minimum(odds, kind - TUNING.unsure), denied).astype(np.float32)
 
 
 def evidence_for_one(
