@@ -16,7 +16,7 @@ from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import fetch
 from photosorter.library.model.table import PhotoTable, Rows
 from photosorter.library.runtime.pool import Pool
-from photosorter.library.runtime.progress import Progress, Stage
+from photosorter.library.runtime.progress import Phase, Progress
 from photosorter.photos.formats.jpeg import from_jpeg
 from photosorter.photos.read import Unreadable
 from photosorter.store.cache import BATCH, Cache
@@ -66,7 +66,7 @@ class CloserLooks:
         if rows:
             self._analyser.encoder(progress)
         for done, _ in enumerate(self._pool.imap(self._take, rows), 1):
-            progress(Stage.LOOKING_CLOSER, done, len(rows))
+            progress(Phase.LOOKING_CLOSER, done, len(rows))
 
     def _take(self, row: int) -> None:
         taken, digest = {}, self._table.digests[row]

@@ -26,6 +26,3 @@ It pauses the work by blocking, and stops it by raising `Cancelled`.
 
 def quietly(phase: Phase, done: int, total: int) -> None:
     """The `Progress` of a caller that does not ask."""
-
-
-Stage = Phase  # only for analysis/closer_looks.py
