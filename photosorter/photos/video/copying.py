@@ -1,7 +1,7 @@
 """A video as an MP4 that plays anywhere, with its picture and sound and nothing else."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -13,7 +13,7 @@ from av.container import OutputContainer
 from av.filter import Graph
 
 from photosorter.photos.read import Unreadable
-from photosorter.photos.video.file import Video, no_frames
+from photosorter.photos.video.file import Video, no_frames, open_video
 from photosorter.photos.video.filters import BT709, YUV, Filters, ready, space_of
 
 # Slower presets give smaller files, and keep the owner waiting far longer.
@@ -33,7 +33,7 @@ Packets = Iterator["av.Packet[Any]"]
 @dataclass(frozen=True)
 class Form:
     size: tuple[int, int]
-    """The most that its width and height may be, as the file says that it is shown."""
+    """The most that its width and height may be, before any turn: see `Video.stored_size`."""
     turn: int = 0  # further quarter turns, clockwise
     taken: datetime | None = None  # by the local clock
     threads: int = 1
@@ -54,18 +54,27 @@ def plays_anywhere(video: Video) -> bool:
 
 
 def write_copy(video: Video, form: Form, file: BinaryIO, tick: Callable[[float], None]) -> None:
-    """`file` is empty, and has a path as its name. `tick` is told each moment, and may raise."""
+    """`video` is unread. `file` is empty, and has a path as its name.
+
+    `tick` is told each moment, and may raise.
+    """
     try:
-        with video.afresh(form.threads) as source:
+        # Only a turn or an encoder needs a frame first, to know which way up it is.
+        unturned = _fits(video, form) and not form.turn
+        with nullcontext(video) if unturned else video.afresh(form.threads) as source:
             _write(source, form, file, tick, passing_on=True)
-    except Unreadable as error:
-        if error.passing:
+    except (Unreadable, av.FFmpegError) as error:
+        if isinstance(error, Unreadable) and error.passing:
             raise
         # There may be packets that an MP4 cannot hold as they are.
         file.seek(0)
         file.truncate()
-        with video.afresh(form.threads) as source:
+        with open_video(video.file) as again, again.afresh(form.threads) as source:
             _write(source, form, file, tick, passing_on=False)
+
+
+def _fits(video: Video, form: Form) -> bool:
+    return plays_anywhere(video) and max(video.stored_size) <= max(form.size)
 
 
 def _is_plain(video: Video, sound: av.AudioStream) -> bool:
@@ -100,7 +109,7 @@ def _write(
         if form.taken and form.taken.year > 1970:
             utc = form.taken.astimezone(UTC)
             output.metadata["creation_time"] = f"{utc:%Y-%m-%dT%H:%M:%S}Z"
-        as_it_is = passing_on and plays_anywhere(video) and max(video.size) <= max(form.size)
+        as_it_is = passing_on and _fits(video, form)
         picture = (_PassedOn if as_it_is else _EncodedPicture)(video, video.stream, output, form)
         tracks: dict[int, _PassedOn | _EncodedPicture | _EncodedSound]
         tracks = {video.stream.index: picture}
@@ -169,7 +178,8 @@ class _PassedOn:
         if stream.type == "video":
             self._filter = av.BitStreamFilterContext(_PICTURE_UNITS, stream, self._stream)
             self._stream.codec_context.codec_tag = "avc1"
-            self._stream.set_display_matrix(video.display_matrix(form.turn))
+            if form.turn:
+                self._stream.set_display_matrix(video.display_matrix(form.turn))
 
     def take(self, packet: "av.Packet[Any] | None") -> Packets:
         for each in self._filter.filter(packet):
@@ -190,11 +200,11 @@ class _EncodedPicture:
         self._least_step = round(0.014 / _CLOCK) if rate > _MOST_RATE else 1
         self._usual_step = round(1 / float(rate) / _CLOCK)
         width, height = (max(side // 2 * 2, 2) for side in form.size)
-        stored = (height, width) if video.orientation() >= 5 else (width, height)
-        self._filters = Filters(video, stored, YUV, form.turn, form.threads)
+        self._filters = Filters(video, (width, height), YUV, form.turn, form.threads)
         self._stream = output.add_stream("libx264", min(rate, 60))
         codec = self._stream.codec_context
-        codec.width, codec.height = (height, width) if form.turn % 2 else (width, height)
+        sideways = video.orientation(form.turn) >= 5
+        codec.width, codec.height = (height, width) if sideways else (width, height)
         codec.pix_fmt, codec.time_base, self._stream.time_base = YUV, _CLOCK, _CLOCK
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         codec.color_range = _LIMITED_RANGE

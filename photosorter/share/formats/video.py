@@ -51,7 +51,7 @@ def write(
 
         with open_video(source) as video:
             taken = item.taken if options.keep_date else None
-            form = Form(size_of(video.size, options), item.turn, taken, threads)
+            form = Form(size_of(video.stored_size, options), item.turn, taken, threads)
             write_copy(video, form, target, lambda moment: tick(moment / item.duration))
 
 

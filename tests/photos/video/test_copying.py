@@ -20,7 +20,7 @@ SHOTS = [scene(128, 96, seed) for seed in range(2)]
 def copy_of(path, size=None, tick=lambda moment: None, **form):
     target = path.with_name("copy.part")
     with opened(str(path)) as file, open_video(file) as video, open(target, "wb") as out:
-        write_copy(video, Form(size or video.size, **form), out, tick)
+        write_copy(video, Form(size or video.stored_size, **form), out, tick)
     return target
 
 
@@ -73,7 +73,7 @@ def test_a_copy_is_upright_as_the_owner_turned_it(tmp_path, codec, turn):
 
 def test_a_copy_is_shrunk_to_even_sides_and_its_sound_is_passed_on(tmp_path):
     path = film(tmp_path / "a.mp4", SHOTS, rotation=(90,))
-    copy = copy_of(path, (49, 65))
+    copy = copy_of(path, (65, 49))
     assert frames(copy)[0].shape == (64, 48, 3) and stored(copy, "audio") == stored(path, "audio")
 
 
