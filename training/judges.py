@@ -24,7 +24,7 @@ HIDDEN, STEPS, BATCH, RATE, DECAY = 12, 1500, 128, 0.02, 0.02
 PHOTOS_A_CASE = 192
 # How much a missed photo counts against a stray. Things are often small or half hidden, so that
 # at 1 a third of an album stays unsure. A stray among pets is somebody else's pet.
-MISS_COST = {Scope.THING: 2.2, Scope.ONE: 0.8}
+MISS_COST = {Scope.THING: 2.8, Scope.ONE: 0.8}
 CLICKS = (1, 2, 3, 5, 5, 5, 5, 5, 10, 25, 100)
 # Review's questions depend on the judge, so it is trained again on what the last one asked.
 ROUNDS = ((120, 0), (160, 4), (220, 4))
@@ -93,7 +93,7 @@ def _cases(owner: Owner, chance: np.random.Generator) -> list[Case]:
     for album, (answers, wish) in enumerate(zip(owner.answers.T, folder.wishes, strict=True)):
         nature = nature_of(space, answers, wish)
         if nature.scope is Scope.THING:
-            evidence = next(evidence_for_things(space, answers[:, None], owner.closer))
+            _, evidence = next(evidence_for_things(space, answers[:, None], owner.closer))
         elif nature.heads:
             of_kind = space.known[:, nature.heads].max(axis=1) > TUNING.doubt[0]
             evidence = evidence_for_one(

@@ -4,7 +4,7 @@ import gc
 import weakref
 from dataclasses import replace
 
-from photosorter.learn.albums import built_in
+from photosorter.learn.albums import closer
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.library.analysis import learning
 from photosorter.library.core import Library
@@ -32,7 +32,7 @@ def teach(library, folder):
 def test_closer_looks_in_rounds_end_in_the_same_guesses_as_all_at_once(
     folder, network_ready, monkeypatch
 ):
-    monkeypatch.setattr(built_in, "TUNING", replace(TUNING, doubt=(-20, 20)))  # drawings leave none
+    monkeypatch.setattr(closer, "TUNING", replace(TUNING, doubt=(-20, 20)))  # drawings leave none
     with Library(folder) as library:
         teach(library, folder)
         scheduler = library.scheduler(looks_a_round=3)

@@ -48,8 +48,11 @@ def ceilings(space: Space, answers: NDArray[np.int8]) -> Floats:
     Five shots of one room say little about what else the album holds.
     """
     means = np.zeros((answers.shape[1], space.points.shape[1]), np.float32)
+    floors = np.zeros((len(means), 1), np.float32)
     for album, own in enumerate(answers.T):
-        means[album] = space.points[space.one_a_shot(own > 0)[: TUNING.compared]].mean(axis=0)
+        examples = space.points[space.one_a_shot(own > 0)[: TUNING.compared]]
+        # One example says too little of the spread to rule a photo out.
+        means[album], floors[album] = examples.mean(axis=0), TUNING.unsure * (2 - 1 / len(examples))
     spreads = np.maximum(1 - np.linalg.norm(means, axis=1), TUNING.least_spread)
     within = TUNING.spreads * spreads[:, None] / np.maximum(1 - unit(means) @ space.points.T, 1e-3)
-    return np.asarray(TUNING.unsure + (TUNING.sure - TUNING.unsure) * np.square(within), np.float32)
+    return np.asarray(floors + (TUNING.sure - floors) * np.square(within), np.float32)

@@ -13,7 +13,7 @@ from photosorter.learn.albums.fitting import ceilings, short_of_sure
 from photosorter.learn.albums.from_clicks import odds_from_clicks
 from photosorter.learn.albums.natures import Nature, Scope
 from photosorter.learn.albums.space import Space
-from photosorter.learn.albums.things import evidence_for_things
+from photosorter.learn.albums.things import odds_for_things
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.albums.which_one import odds_for_one
 from photosorter.learn.vectors import Floats
@@ -94,8 +94,7 @@ def _odds(
                 things.append(album)
         else:
             things.append(album)
-    evidence = evidence_for_things(space, answers[:, things], closer)
-    liked |= zip(things, map(space.reference.thing_judge, evidence), strict=True)
+    liked |= zip(things, odds_for_things(space, answers[:, things], closer), strict=True)
     for album, most in zip(liked, ceilings(space, answers[:, list(liked)]), strict=True):
         odds = np.minimum(liked[album], most)
         if natures[album].scope is Scope.PERSON:

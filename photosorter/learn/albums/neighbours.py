@@ -1,7 +1,13 @@
 """What photos say about each other without any answer: neighbours mostly show the same thing."""
 
-import numpy as np
+from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import NDArray
+
+from photosorter.learn.albums.answers import Answer
+from photosorter.learn.albums.fitting import taught
+from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, Rows, unit
 
@@ -32,6 +38,36 @@ def blended(points: Floats) -> Floats:
     scale = links.sum(axis=1) ** -0.5
     links *= TUNING.blend * scale * scale[:, None]
     return unit(np.linalg.solve(np.eye(len(points), dtype=np.float32) - links, points))
+
+
+def agreed(
+    space: Space, odds: Floats, answers: NDArray[np.int8], points_of: Callable[[Rows], Floats]
+) -> Floats:
+    """Each doubtful photo's odds, drawn towards those of its close neighbours.
+
+    A horse with a rider then follows the other horses, and a motorbike the other motorbikes. It is
+    an average, so a folder in which nothing is sure stays so, unless it lies close to an example.
+    """
+    answered = np.concatenate(taught(space, answers, TUNING.compared // 4))
+    free = space.one_a_shot(~np.isin(space.shots, space.shots[answers != Answer.NONE]))
+    reached = max(TUNING.compared, int((odds[free] > TUNING.doubt[0]).sum()))
+    if reached < len(free):
+        free = np.sort(free[np.argpartition(-odds[free], reached)[:reached]])
+    # In a large folder a fair sample is solved, and the other photos near the cut follow it.
+    solved, rest = np.split(free, [TUNING.compared])
+    rows = np.concatenate([solved, rest[np.abs(odds[rest]) < -TUNING.unsure]])
+    alike = points_of(rows) @ points_of(np.concatenate([solved, answered])).T
+    pulls = np.exp((alike - TUNING.close[0]) / TUNING.close[1])
+    np.fill_diagonal(pulls[:, : len(solved)], 0)
+    pulls *= TUNING.blend / (pulls.sum(axis=1, keepdims=True) + 1)
+    among, to_answers = np.split(pulls, [len(solved)], axis=1)
+    own = np.clip(odds[rows], -TUNING.settled, TUNING.settled)
+    said = TUNING.settled * np.sign(answers[answered]).astype(np.float32)
+    start = (1 - pulls.sum(axis=1)) * own + to_answers @ said
+    system = np.eye(len(solved), dtype=np.float32) - among[: len(solved)]
+    change = np.zeros_like(odds)
+    change[space.shots[rows]] = start + among @ np.linalg.solve(system, start[: len(solved)]) - own
+    return np.asarray(odds + change[space.shots], np.float32)
 
 
 def _nearest(points: Floats) -> tuple[Rows, Floats]:

@@ -1,5 +1,5 @@
 """Albums of the owner's own, such as Horses or Beach: likeness to the examples, measured against
-the fixed reference. No other photo in the folder has a say, so none can change a guess."""
+the fixed reference. Of the other photos in the folder, only close neighbours have a say."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.closer import Closer, in_doubt, looked_closer
 from photosorter.learn.albums.fitting import fit, likeness_to_the_rest, taught
 from photosorter.learn.albums.judge import Evidence, summary_of
+from photosorter.learn.albums.neighbours import agreed
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, Rows, sigmoid, unit
@@ -33,10 +34,28 @@ class _Lesson:
     summary: Floats
 
 
+def odds_for_things(
+    space: Space, answers: NDArray[np.int8], closer: Closer | None
+) -> Iterator[Floats]:
+    """For each column of `answers`."""
+    assert space.reference
+    for own, (lesson, evidence) in zip(
+        answers.T, evidence_for_things(space, answers, closer), strict=True
+    ):
+        odds = space.reference.thing_judge(evidence)
+        yield agreed(space, odds, own, partial(_subjects, space, lesson))
+
+
+def _subjects(space: Space, lesson: _Lesson, rows: Rows) -> Floats:
+    """Each photo as a unit vector of its whole and of its region most like the album."""
+    regions = space.regions[rows]
+    best = regions[np.arange(len(rows)), (regions @ lesson.regions[:, 0]).argmax(axis=1)]
+    return unit(np.hstack([space.points[rows], best]))
+
+
 def evidence_for_things(
     space: Space, answers: NDArray[np.int8], closer: Closer | None
-) -> Iterator[Evidence]:
-    """For each column of `answers`."""
+) -> Iterator[tuple[_Lesson, Evidence]]:
     assert space.reference
     lessons = [_lesson(space, column) for column in answers.T]
     for own, lesson, evidence in zip(answers.T, lessons, _evidence(space, lessons), strict=True):
@@ -45,7 +64,7 @@ def evidence_for_things(
         if closer and lesson.examples >= TUNING.worth_a_look:
             doubt = in_doubt(space.reference.thing_judge(evidence)) & (own == Answer.NONE)
             signs = looked_closer(space, signs, doubt[:, None], closer, partial(_signs, lesson))
-        yield replace(evidence, signs=signs)
+        yield lesson, replace(evidence, signs=signs)
 
 
 def _signs(lesson: _Lesson, space: Space) -> Floats:

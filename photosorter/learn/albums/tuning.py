@@ -49,7 +49,10 @@ class Tuning:
     """More average out more of pose and light, and run small clusters together."""
     shrink_floor: float = 0.3
     """Lower shrinks more of what neighbours differ in, and magnifies noise."""
-    blend: float = 0.75
+    close: tuple[float, float] = (0.55, 0.05)
+    """The likeness at which a neighbour pulls as hard as a photo's own odds, and how fast that
+    fades. Lower finds more of an album, then what is merely like it."""
+    blend: float = 0.8
     """How far blending follows neighbours. More finds a pet's other poses, then its cousins."""
 
     compared: int = 400
