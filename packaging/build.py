@@ -1,6 +1,7 @@
 """Build the frozen app from the installed Photo Sorter. See docs/install.md."""
 
 import argparse
+import platform
 import re
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from trim import trim
 
+from photosorter import __version__
 from photosorter.resource_files import RESOURCES
 
 HERE = Path(__file__).resolve().parent
@@ -59,7 +61,7 @@ def gather_licences(folder: Path, packages: list[Distribution]) -> None:
                 shutil.copyfile(file.locate(), home / file)
     pythons = [
         Path(sysconfig.get_path("stdlib"), "LICENSE.txt"),
-        Path(sys.base_prefix, "LICENSE.txt"),
+        *Path(sys.base_prefix).glob("LICENSE*.txt"),  # on Windows
     ]
     shutil.copyfile(next(filter(Path.exists, pythons)), folder / "Python.txt")
     shutil.copy(HERE.parent / "docs" / "licences.md", folder)
@@ -68,6 +70,16 @@ def gather_licences(folder: Path, packages: list[Distribution]) -> None:
             shutil.copy(text, folder)
         else:
             print(f"Add the text of the GNU {text.name} before you hand this build on.")
+
+
+def make_installer(app: Path) -> Path:
+    """One file that installs the Linux app. One that ran it would unpack it at every start."""
+    installer = app.with_name(f"photosorter-{__version__}-linux-{platform.machine()}.run")
+    options = ["--quiet", "--nox11", "--tar-extra", "--owner=0 --group=0", "--complevel", "6"]
+    subprocess.run(
+        ["makeself", *options, app, installer, "Photo Sorter", "sh", "./install.sh"], check=True
+    )
+    return installer
 
 
 def build(destination: Path) -> None:
@@ -83,7 +95,10 @@ def build(destination: Path) -> None:
         if sys.platform.startswith("linux"):
             trim(app / "_internal")
             shutil.copy(HERE / "photosorter.desktop", app)
+            shutil.copy(HERE / "install.sh", app)
             shutil.copy(inputs / "photosorter.png", app)
+            installer = make_installer(app)
+            print(f"Built {installer}: {installer.stat().st_size / 1e6:.0f} MB")
     size = sum(path.lstat().st_size for path in app.rglob("*"))
     print(f"Built {app}: {size / 1e6:.0f} MB")
 
