@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.library.model.table import COLUMNS, TRAITS
+from photosorter.library.model.columns import COLUMNS, TRAITS
 from photosorter.message import Message
 from photosorter.store.cache import Cache
 from photosorter.store.records import Remembered

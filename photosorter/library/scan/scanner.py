@@ -13,7 +13,8 @@ from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.answers.editor import Editor
 from photosorter.library.identity import settling
 from photosorter.library.identity.lineage import Lineage
-from photosorter.library.model.table import TRAITS, PhotoTable
+from photosorter.library.model.columns import TRAITS
+from photosorter.library.model.table import PhotoTable
 from photosorter.library.runtime.crash_guard import CRASHES, Guard
 from photosorter.library.runtime.pool import Pool
 from photosorter.library.runtime.progress import Phase, Progress
