@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSettings, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QLocale, QSettings, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QProgressBar, QScrollArea, QWidget
 
@@ -195,7 +195,7 @@ class ExportDialog(QDialog):
     def _folders(self, plan: ExportPlan) -> str:
         names = [readable(f"“{album.name}”") for album in plan.albums]
         many = self.tr("{count} folders").format(count=number(len(names)))
-        return ", ".join(names) if 0 < len(names) <= 2 else many
+        return QLocale().createSeparatedList(names) if 0 < len(names) <= 2 else many
 
     def _left_out(self) -> list[str]:
         if self._chosen is None:

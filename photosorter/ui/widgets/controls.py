@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 from PySide6.QtCore import QCoreApplication, QLocale, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -18,7 +18,10 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSlider,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionButton,
+    QStylePainter,
     QWidget,
 )
 
@@ -88,6 +91,18 @@ class _Button(QPushButton):
             self.click()
         else:
             super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A squeezed one shortens its text, which Qt would run over its icon and its edges."""
+        if (lacking := self.sizeHint().width() - self.width()) <= 0:
+            super().paintEvent(event)
+            return
+        look, metrics = QStyleOptionButton(), self.fontMetrics()
+        self.initStyleOption(look)
+        room = metrics.horizontalAdvance(self.text()) - lacking
+        look.text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, look)
 
 
 def button(
