@@ -79,11 +79,11 @@ def album(arguments: Namespace) -> Result:
         change = {"kind": ""} | change | {"description": arguments.describe or ""}
     with editing() as (editor, catalogue):
         if arguments.inside is not None:
-            change["inside"] = _existing(catalogue, arguments.inside).id
+            change["inside"] = existing_album(catalogue, arguments.inside).id
         elif arguments.top:
             change["inside"] = TOP
         if arguments.delete or arguments.rename is not None:
-            found = _existing(catalogue, arguments.name)
+            found = existing_album(catalogue, arguments.name)
         else:
             found = editor.add_album(arguments.name)
         editor.change_album(found.id, lambda old: replace(old, **change, deleted=arguments.delete))
@@ -98,10 +98,11 @@ def album(arguments: Namespace) -> Result:
     return Result(facts, f"Saved the album {album_line(facts)}.")
 
 
-def _existing(catalogue: Catalogue, name: str) -> Album:
+def existing_album(catalogue: Catalogue, name: str) -> Album:
     if found := catalogue.album(name):
         return found
-    raise PhotoSorterError(f"There is no album called “{name}”.")
+    names = ", ".join(album.name for album in catalogue.albums())
+    raise PhotoSorterError(f"There is no album called “{name}”. The albums are: {names}.")
 
 
 def album_facts(album: Album, inside: int | None, every: Sequence[Album]) -> dict[str, object]:

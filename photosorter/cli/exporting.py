@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
+from photosorter.cli.answering import existing_album
 from photosorter.cli.opening import opened, with_skipped
 from photosorter.cli.output import Result, counted, photos_and_videos, shown
 from photosorter.errors import PhotoSorterError
@@ -25,7 +26,9 @@ def export(arguments: Namespace) -> Result:
     _check(arguments)
     with opened(arguments) as (library, progress):
         friend = friend_named(library, arguments.friend) if arguments.friend else None
-        albums = arguments.album and tuple(_album(library, name) for name in arguments.album)
+        albums = arguments.album and tuple(
+            existing_album(library.catalogue, name).id for name in arguments.album
+        )
         sorting = library.sort(progress)
         usual = replace(friend.choice if friend else Choice(), **_given(albums=albums))
         choice = _choice(arguments, library, usual)
@@ -108,13 +111,6 @@ def _cautions(sorting: Sorting, chosen: Chosen, options: Options) -> Iterator[st
         yield "No album holds a photo yet: give examples with `photosorter label`."
     if options.originals:
         yield "These are exact copies: they keep their location data, and are uncropped."
-
-
-def _album(library: Library, name: str) -> int:
-    if album := library.catalogue.album(name):
-        return album.id
-    names = ", ".join(album.name for album in library.catalogue.albums())
-    raise PhotoSorterError(f"There is no album “{name}”. The albums are: {names}.")
 
 
 def _check(arguments: Namespace) -> None:

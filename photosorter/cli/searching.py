@@ -5,6 +5,7 @@ from argparse import Namespace
 
 import numpy as np
 
+from photosorter.cli.answering import existing_album
 from photosorter.cli.opening import opened
 from photosorter.cli.output import Result, phases, shown
 from photosorter.errors import PhotoSorterError
@@ -25,15 +26,12 @@ def search(arguments: Namespace) -> Result:
     if not (text := valid_text(arguments.text)):
         raise PhotoSorterError("There is nothing to search for.")
     with opened(arguments) as (library, progress):
-        albums = [library.catalogue.album(name) for name in arguments.album]
-        if None in albums:
-            name = arguments.album[albums.index(None)]
-            raise PhotoSorterError(f"There is no album called “{name}”.")
+        albums = tuple(existing_album(library.catalogue, name).id for name in arguments.album)
         library.scan(progress)  # a folder that is not there is refused before any download
         pictures = not (arguments.names_only or only_a_name(text)) and get_model(arguments)
         sorting, finder = library.learn(progress), library.finder
         query = Query(
-            albums=tuple(album.id for album in albums if album) or None,
+            albums=albums or None,
             since=arguments.since,
             until=arguments.until,
             favourites=arguments.favourites,

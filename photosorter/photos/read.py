@@ -35,6 +35,10 @@ def damaged(kind: str) -> Unreadable:
     return Unreadable(Message.tr("damaged, or a kind of {kind} that cannot be read", kind=kind))
 
 
+def over_limit(most_bytes: int) -> Unreadable:
+    return Unreadable(Message.tr("larger than the limit of {limit} MB", limit=most_bytes // 10**6))
+
+
 def failure(path: str, reason: str) -> PhotoSorterError:
     """For when one file was all that was asked for."""
     return PhotoSorterError(Message.tr("{file}: {reason}", file=path, reason=reason))
@@ -128,8 +132,7 @@ def opened(path: str) -> Iterator[FileIO]:
 
 def _refuse_if_huge(file: FileIO) -> None:
     if os.fstat(file.fileno()).st_size > MAX_BYTES:
-        limit = MAX_BYTES // 10**6
-        raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
+        raise over_limit(MAX_BYTES)
 
 
 def _open_without_waiting(path: str, flags: int) -> int:

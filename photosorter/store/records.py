@@ -175,7 +175,6 @@ class Note(NamedTuple):
     dated: float | None
     date_source: int
     rating: int
-    keywords: str
     framings: str
     problems: tuple[tuple[str, Message], ...]
     """The sidecars that could not be read, and why."""

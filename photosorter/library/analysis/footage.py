@@ -8,7 +8,7 @@ import numpy as np
 
 from photosorter.features.method import Vector
 from photosorter.knowledge import PETS, Head, odds_in
-from photosorter.learn.vectors import unit
+from photosorter.learn.vectors import sigmoid, unit
 from photosorter.photos import traits
 from photosorter.photos.decode import Picture
 from photosorter.photos.metadata.description import Description
@@ -80,7 +80,7 @@ def best_of(vectors: Sequence[Vector]) -> tuple[int, Vector]:
     """
     stacked = np.stack(vectors)
     odds = odds_in(stacked)
-    pet = PETS[int((1 / (1 + np.exp(-odds[:, PETS]))).sum(axis=0).argmax())]
+    pet = PETS[int(sigmoid(odds[:, PETS]).sum(axis=0).argmax())]
     if odds[:, pet].max() > _MAYBE:
         best = int(odds[:, pet].argmax())
     else:

@@ -65,7 +65,7 @@ def _decoded(cache: Cache, photo: bytes, path: str) -> tuple[StoredMiniature, Tr
         cache.save_state(note, b"ended")
     if file.digest != photo:
         return None
-    taken = as_seconds(picture.taken.replace(microsecond=0)) if picture.taken else None
+    taken = as_seconds(picture.taken) if picture.taken else None
     trace = Trace(photo, path, whole)
     return _stored(photo, taken, picture.pixels), None if halves(fingerprint(file.data)) else trace
 

@@ -27,7 +27,7 @@ class Stage:
 def _traits(photo: ReadPhoto, picture: Picture) -> Traits:
     dated, rating = picture.description.dated, picture.description.rating
     video = photo.video
-    seconds = as_seconds(dated.time.replace(microsecond=0)) if dated else None
+    seconds = as_seconds(dated.time) if dated else None
     return Traits(
         width=picture.width,
         height=picture.height,

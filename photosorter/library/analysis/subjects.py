@@ -48,7 +48,7 @@ class Subjects:
     def available(self) -> bool:
         return self._analyser.method.weights is not None  # only networks describe patches
 
-    def finder(self, sorting: Sorting, albums: Sequence[int]) -> "Finder":
+    def finder(self, sorting: Sorting, albums: Sequence[int]) -> "SubjectFinder":
         """Learn, or recall, what the subjects of these albums look like."""
         if not self.available:
             name = self._analyser.method.name
@@ -57,7 +57,7 @@ class Subjects:
             for album in albums:
                 self._learn(sorting, album)
             found = {album: each for album in albums if (each := self._learned[album][1])}
-        return Finder(sorting, self._table, found, self._painter("people", "", self._people))
+        return SubjectFinder(sorting, self._table, found, self._painter("people", "", self._people))
 
     def _people(self, patches: Floats) -> Floats:
         people = self._analyser.encoder().people
@@ -117,7 +117,7 @@ def _patches(analyser: Analyser, pictures: Pictures, row: int) -> Floats | None:
 
 
 @dataclass(frozen=True)
-class Finder:
+class SubjectFinder:
     """Some albums' subjects as they were learned at one moment. Safe in the pool."""
 
     _sorting: Sorting

@@ -30,7 +30,7 @@ from photosorter.photos.metadata.xmp_editing import (
     keyword_for,
     keyword_paths,
 )
-from photosorter.photos.read import Unreadable, identified, read
+from photosorter.photos.read import Unreadable, identified, over_limit, read
 from photosorter.store.album_rows import folded
 
 
@@ -162,8 +162,7 @@ def _opened(path: str) -> EditedSidecar:
     if not os.path.exists(path):
         return EditedSidecar()
     if len(data := read(path, MAX_BYTES + 1)) > MAX_BYTES:
-        limit = MAX_BYTES // 10**6
-        raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
+        raise over_limit(MAX_BYTES)
     if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
         raise Unreadable(Message.tr("read-only"))
     return EditedSidecar(data)

@@ -15,7 +15,8 @@ def as_datetime(seconds: float) -> datetime:
 
 
 def as_seconds(moment: datetime) -> float:
-    return (moment - _EPOCH).total_seconds()
+    """Whole ones, since a copy or an edit often loses the fraction."""
+    return (moment.replace(microsecond=0) - _EPOCH).total_seconds()
 
 
 def start_of(day: date) -> int:

@@ -21,10 +21,6 @@ class FileNotes:
         self._notes: dict[str, Note] = {}
         self._generation = cache.generation
 
-    def keywords(self, path: str) -> list[str]:
-        """In a file's sidecars. Those inside it are among its traits."""
-        return note.keywords.splitlines() if (note := self._notes.get(path)) else []
-
     def recall(self, root: str) -> None:
         remembered = self._cache.notes_under(root)
         self._notes |= remembered
@@ -78,10 +74,9 @@ def _note(path: str, sidecars: Sequence[Sidecar]) -> Note:
     found, problems = around(path, sidecars)
     return Note(
         _TRY_AGAIN if any(each.passing for each in problems.values()) else _stamp(sidecars),
-        as_seconds(found.dated.time.replace(microsecond=0)) if found.dated else None,
+        as_seconds(found.dated.time) if found.dated else None,
         int(found.dated.source) if found.dated else 0,
         NO_RATING if found.rating is None else found.rating,
-        "\n".join(found.keywords),
         as_text(found.framings),
         tuple((sidecar, error.reason) for sidecar, error in problems.items()),
     )

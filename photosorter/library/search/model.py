@@ -103,9 +103,8 @@ def _compiled(
             with zipfile.ZipFile(made := Path(scratch, name), "w") as archive:
                 for number, graph in enumerate(compile(tensor)):
                     archive.writestr(f"{number}.onnx", graph)
-            with suppress(
-                PermissionError
-            ):  # on Windows, another program has just made and opened it
+            # On Windows, another program may have just made and opened it.
+            with suppress(PermissionError):
                 os.replace(made, path)
     except OSError as error:
         text = Message.tr(

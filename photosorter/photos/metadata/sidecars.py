@@ -17,7 +17,7 @@ from photosorter.photos.metadata.description import NOTHING, DateSource, Descrip
 from photosorter.photos.metadata.exif import tiff_tags
 from photosorter.photos.metadata.name_dates import date_in
 from photosorter.photos.metadata.times import unix_time
-from photosorter.photos.read import Unreadable, opened, read
+from photosorter.photos.read import Unreadable, opened, over_limit, read
 
 MAX_BYTES = 50_000_000  # brush strokes make the largest, of a few megabytes
 _ODD_CONTENT = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
@@ -33,8 +33,7 @@ def around(path: str, sidecars: Iterable[Sidecar]) -> tuple[Description, dict[st
                 said.append(_in_dng(sidecar.path))
                 continue
             if sidecar.size > MAX_BYTES:
-                limit = MAX_BYTES // 10**6
-                raise Unreadable(Message.tr("larger than the limit of {limit} MB", limit=limit))
+                raise over_limit(MAX_BYTES)
             data = read(sidecar.path)
             found = _takeout(data) if kind == "json" else _aae(data) if kind == "aae" else None
             found = found or _xmp(data, path)

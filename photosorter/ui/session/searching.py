@@ -205,9 +205,7 @@ class Searching(QObject):
         scheduler.searching = self.exploring
         if self.exploring or (self.paused and Job.INDEX in scheduler.running):
             self._jobs.abandon(Job.INDEX)
-        if (
-            self.at_hand and self._library.learner.learned
-        ):  # or else the first learning will want it
+        if self.at_hand and self._library.learner.learned:  # else the first learning wants it
             self._jobs.want(Job.INDEX)
         self.reported.emit()
 

@@ -6,10 +6,9 @@ from datetime import datetime
 
 import pytest
 
-from photosorter.photos.decode import decode
-from photosorter.photos.describe import describe
+from photosorter.photos.decode import decode, embedded_description
 from photosorter.photos.finding.walk import find_photos
-from photosorter.photos.metadata.description import DateSource
+from photosorter.photos.metadata.description import DateSource, merged
 from photosorter.photos.metadata.sidecars import around
 from tests.photos.drawing import difference, dng, exif, lightroom_crop, saved, scene, turned, xmp
 
@@ -25,6 +24,11 @@ def listed(folder, files):
     listing = find_photos(str(folder))
     (photo,) = listing.photos
     return photo.path, listing.sidecars.get(photo.path, ())
+
+
+def describe(path, sidecars):
+    with open(path, "rb") as file:
+        return merged(around(path, sidecars)[0], embedded_description(file.read()))
 
 
 def seen(folder, files):
