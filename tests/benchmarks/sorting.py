@@ -1,6 +1,6 @@
 """The figures of docs/learning.md: a simulated owner clicks, then answers 20 questions.
 
-python -m tests.benchmarks.sorting PHOTOS CACHE [CASE ...] [--draws N]
+python -m tests.benchmarks.sorting PHOTOS CACHE [CASE ...] [--draws N] [--ablate]
 
 It needs what docs/training.md lists, and shares its CACHE. Every photo is seen through heads that
 were trained without it, and every album by judges that were trained without its subject.
@@ -14,6 +14,7 @@ import numpy as np
 from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Verdict
 from photosorter.learn.albums.natures import Wish
+from photosorter.learn.albums.tuning import TUNING
 from training.folders import Folders
 from training.held_out import Corpus
 from training.owner import Folder, Owner
@@ -66,6 +67,16 @@ CASES = ("snapshots", "people", "things", "half-and-half", "any-name", "camera-r
 CASES += ("collages", "breeds", "two-breeds", "three-dogs-of-14", "household", "one-dog-of-200")
 
 
+ABLATIONS = (
+    ("closer_share", 0, ("snapshots", "things")),
+    ("worth_a_look", 999, ("breeds",)),
+    ("blend", 0, ("things", "breeds")),
+    ("shrink_floor", 999, ("breeds",)),
+    ("common", 999, ("things",)),
+    ("settled", 0.01, ("snapshots", "rare-pet")),
+)
+
+
 def play(corpus, reference, folder, chance):
     """The worst album's F1 before and after the clicks and after review, and its precision."""
     owner = Owner(corpus, reference, folder, closely=True)
@@ -105,6 +116,16 @@ def report(folders, references, cases, draws, first=0):
         print(f"| {case} |", *(f"{x:.3f} |" for x in (*np.mean(found, axis=0), harm)), flush=True)
 
 
+def ablate(folders, references, draws, first):
+    """Each correction turned off in turn, on the cases that it is for. The judges stay the same."""
+    for name, off, cases in ABLATIONS:
+        kept = getattr(TUNING, name)
+        object.__setattr__(TUNING, name, off)
+        print(f"With {name} = {off}")
+        report(folders, references, cases, draws, first)
+        object.__setattr__(TUNING, name, kept)
+
+
 def main():
     from training.judges import summarised, with_judges
 
@@ -113,12 +134,15 @@ def main():
     parser.add_argument("cache", type=Path)
     parser.add_argument("cases", nargs="*", help=", ".join(CASES))
     parser.add_argument("--draws", type=int, default=20)
+    parser.add_argument("--ablate", action="store_true")
     options = parser.parse_args()
     corpus = Corpus(options.photos, options.cache)
     folders, bare = Folders(corpus), summarised(corpus)
     references = [(half, with_judges(Folders(corpus, half), bare)) for half in halves(folders)]
     # Other draws than those that the learner's numbers were chosen on.
     report(folders, references, options.cases or CASES, options.draws, first=1000)
+    if options.ablate:
+        ablate(folders, references, options.draws, first=1000)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 import numpy as np
 
+from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.natures import Wish, natures_of
 from photosorter.learn.albums.reference import shipped_reference
@@ -10,13 +11,10 @@ from tests.learn.albums.folders import clicked
 
 def test_only_the_mistaken_answers_are_pointed_out(cartoons):
     vectors, names = cartoons
-    space, answers = (
-        prepare(vectors, shipped_reference()),
-        clicked(names, "flower", "scene", clicks=10),
-    )
-    assert slips(space, answers, natures_of(space, answers, [Wish()] * 2)) == []
-    scene, flower = (np.flatnonzero(names == kind)[20] for kind in ("scene", "flower"))
-    answers[scene] = Answer.YES, Answer.IMPLIED_NO
+    space, wishes = prepare(vectors, shipped_reference()), [Wish(Head.CATS), Wish()]
+    answers = clicked(names, "cat", "flower", clicks=10)
+    assert slips(space, answers, natures_of(space, answers, wishes)) == []
+    dog, flower = (np.flatnonzero(names == kind)[20] for kind in ("dog", "flower"))
+    answers[dog] = Answer.YES, Answer.IMPLIED_NO
     answers[flower] = Answer.NO
-    found = slips(space, answers, natures_of(space, answers, [Wish()] * 2))
-    assert set(found) == {(scene, 0), (flower, 0)}
+    assert set(slips(space, answers, natures_of(space, answers, wishes))) == {(dog, 0), (flower, 1)}
