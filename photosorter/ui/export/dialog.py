@@ -311,7 +311,7 @@ class ExportDialog(QDialog):
         if (more := len(lines) - MOST_NOTES) > 0:
             lines = [*lines[:MOST_NOTES], self.tr("And {count} more.").format(count=number(more))]
         self.notes.setText("\n".join(map(translated, lines)))
-        self.notes.show()
+        self.notes.setVisible(bool(lines))
 
     def _open_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self.form.destination)))

@@ -53,7 +53,7 @@ class Hint(QWidget):
             return text.format(words=album.description)
         if not searching.at_hand:
             return self.tr("Only names are searched, and not what the photos show.")
-        if searching.unfinished:
+        if searching.unfinished or (searching.exploring and not searching.total):  # not yet counted
             return self.tr("The likeliest photos are searched first. More may follow.")
         return self.tr("Results make good examples: select one, and press its album's number.")
 
