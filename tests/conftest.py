@@ -13,6 +13,8 @@ from photosorter.library.runtime import configuration
 from photosorter.library.search import model
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if os.name == "nt":  # where Qt finds no font while it is off the screen
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
 # Downloaded once for all runs, to where the app itself keeps them.
 MODELS = configuration.models_folder()
 os.environ["PHOTOSORTER_MODELS"] = str(MODELS)
