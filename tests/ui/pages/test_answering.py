@@ -164,10 +164,14 @@ def test_the_large_view_steps_and_answers(owner):
     assert owner.grid.selected().tolist() == [owner.row(second)]
 
 
-def test_the_hint_counts_down_the_clicks(owner, dogs):
-    for dog in dogs[:2]:
-        owner.chip(dog, "Dogs")
-    assert owner.browser.hint.text.text() == "Click 3 more for Dogs."
+def test_the_hint_counts_down_the_clicks(owner, dogs, scenes):
+    owner.chip(dogs[0], "Dogs")
+    assert "more for" not in owner.browser.hint.text.text()  # it fills itself
+    owner.press("New album")
+    owner.type_name("Sea")
+    for scene in scenes[:2]:
+        owner.chip(scene, "Sea")
+    assert owner.browser.hint.text.text() == "Click 3 more for Sea."
 
 
 def test_an_answer_from_the_command_line_shows_in_an_open_window(owner, cats):

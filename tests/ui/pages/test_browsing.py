@@ -173,6 +173,7 @@ def test_a_folder_becomes_an_album_of_any_kind_that_can_move_into_another(owner,
     def sidebar():
         return [(line.text, line.depth) for line in owner.sidebar.views.lines if line.view.album]
 
+    owner.open(root)  # only the network knows kinds
     owner.folder_menu(root / "Trips", "Make an album of this folder…")
     dialog = owner.dialog(QDialog)
     dialog.findChild(QComboBox).setCurrentText("None of these")
