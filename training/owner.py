@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.guess import Guesses, guess
-from photosorter.learn.albums.natures import Wish, natures_of
+from photosorter.learn.albums.natures import Nature, Wish, natures_of
 from photosorter.learn.albums.questions import questions
 from photosorter.learn.albums.reference import Reference
 from photosorter.learn.albums.space import Space, prepare
@@ -46,12 +46,15 @@ class Owner:
             no = Answer.IMPLIED_NO if truth.any() else Answer.NO
             self.answers[row] = np.where(truth, Answer.YES, no)
 
+    def natures(self) -> list[Nature]:
+        return natures_of(self.space, self.answers, self.folder.wishes)
+
     def guess(self) -> Guesses:
-        natures = natures_of(self.space, self.answers, self.folder.wishes)
-        return guess(self.space, self.answers, natures, self.closer)
+        return guess(self.space, self.answers, self.natures(), self.closer)
 
     def review(self, guesses: Guesses, count: int) -> None:
-        self.answer(questions(self.space, self.answers, guesses, count, ~self.answers.any(axis=1)))
+        free = ~self.answers.any(axis=1)
+        self.answer(questions(self.space, self.answers, self.natures(), guesses, count, free))
 
     def _look(self, rows: Rows) -> tuple[Rows, Space]:
         vectors = np.stack(self._corpus.closer(self.folder.rows[rows].tolist()))

@@ -70,10 +70,10 @@ CASES += ("collages", "breeds", "two-breeds", "three-dogs-of-14", "household", "
 ABLATIONS = (
     ("closer_share", 0, ("snapshots", "things")),
     ("worth_a_look", 999, ("breeds",)),
-    ("blend", 0, ("things", "breeds")),
+    ("blend", 0, ("things",)),
+    ("rivalry", 0, ("things",)),
     ("shrink_floor", 999, ("breeds",)),
-    ("common", 999, ("things",)),
-    ("settled", 0.01, ("snapshots", "rare-pet")),
+    ("stray_cost", (2, 2), ("rare-pet",)),
 )
 
 

@@ -1,11 +1,14 @@
 """Which photos to ask the owner about."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.fitting import nearness
 from photosorter.learn.albums.guess import Guesses
+from photosorter.learn.albums.natures import Nature, Scope
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.vectors import Floats, Rows, sigmoid
@@ -14,6 +17,7 @@ from photosorter.learn.vectors import Floats, Rows, sigmoid
 def questions(
     space: Space,
     answers: NDArray[np.int8],
+    natures: Sequence[Nature],
     guesses: Guesses,
     count: int,
     allowed: NDArray[np.bool_],
@@ -28,7 +32,7 @@ def questions(
     free = space.one_a_shot(allowed & ~spent)
     if not len(free):
         return []
-    wrong, sizes = _mistakes(answers, guesses, free)
+    wrong, sizes = _mistakes(space, answers, natures, guesses, free)
     each = max(TUNING.compared, count) // len(wrong) + 1
     best = np.unique([_highest(topic, each) for topic in wrong])
     rows, wrong = free[best], wrong[:, best]
@@ -48,14 +52,23 @@ def questions(
     return [int(row) for row in rows[chosen]]
 
 
-def _mistakes(answers: NDArray[np.int8], guesses: Guesses, free: Rows) -> tuple[Floats, Floats]:
+def _mistakes(
+    space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], guesses: Guesses, free: Rows
+) -> tuple[Floats, Floats]:
     """For each topic: the cost to be expected of each free row's guess, and the topic's size.
 
     The topics are the albums that have guesses and, while one has none, the search for examples.
     """
     guessed = np.asarray(guesses.scores.any(axis=0))
     odds = Guesses(guesses.scores[free][:, guessed]).odds.T
-    wrong = np.where(odds >= TUNING.sure, TUNING.stray_cost * sigmoid(-odds), sigmoid(odds))
+    costs = np.array([TUNING.stray_cost[each.scope is Scope.KIND] for each in natures])[guessed]
+    wrong = np.where(odds >= TUNING.sure, costs[:, None] * sigmoid(-odds), sigmoid(odds))
+    for topic, album in enumerate(np.flatnonzero(guessed)):
+        # Five tabbies may have stood for all cats. Only an answer about another cat can tell.
+        if natures[album].scope is Scope.ONE and (heads := natures[album].heads):
+            of_kind = space.known[:, heads].max(axis=1) > TUNING.sure
+            if not (answers[of_kind, album] < 0).any():
+                wrong[topic, of_kind[free] & (odds[topic] < TUNING.unsure)] = 1
     sizes = (guesses.scores[:, guessed] > 0.5).sum(axis=0) + TUNING.neighbours
     if not (len(guessed) and guessed.all()):
         # Falling ever so slightly, so that the candidates are the first rows: a fair sample.

@@ -34,16 +34,19 @@ class _Lesson:
     summary: Floats
 
 
-def odds_for_things(
-    space: Space, answers: NDArray[np.int8], closer: Closer | None
-) -> Iterator[Floats]:
-    """For each column of `answers`."""
+def odds_for_things(space: Space, answers: NDArray[np.int8], closer: Closer | None) -> Floats:
+    """(albums, photos), for the columns of `answers`."""
     assert space.reference
-    for own, (lesson, evidence) in zip(
-        answers.T, evidence_for_things(space, answers, closer), strict=True
-    ):
-        odds = space.reference.thing_judge(evidence)
-        yield agreed(space, odds, own, partial(_subjects, space, lesson))
+    odds = np.zeros(answers.T.shape, np.float32)
+    for album, (lesson, evidence) in enumerate(evidence_for_things(space, answers, closer)):
+        judged = space.reference.thing_judge(evidence)
+        odds[album] = agreed(space, judged, answers[:, album], partial(_subjects, space, lesson))
+    # A motorbike is rather like a bicycle. Albums that share an example are no rivals.
+    examples = answers[(answers > 0).any(axis=1)] > 0
+    lead = np.zeros_like(odds)
+    for album, rivals in enumerate(~(examples.T @ examples)):
+        lead[album] = odds[rivals].max(axis=0, initial=0) - np.maximum(odds[album], 0)
+    return np.asarray(odds - np.clip(lead, 0, TUNING.rivalry), np.float32)
 
 
 def _subjects(space: Space, lesson: _Lesson, rows: Rows) -> Floats:

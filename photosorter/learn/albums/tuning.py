@@ -38,6 +38,9 @@ class Tuning:
     """The same for a no that is only implied, since albums can overlap."""
     common: float = 3.0
     """Lower discounts more of what all photos vary in, and magnifies noise."""
+    rivalry: float = 1.4
+    """The most odds that a thing loses to an album that it fits better. Higher parts bicycles from
+    motorbikes, and leaves more unsure where albums overlap."""
     spreads: float = 4.0
     """How many times the examples' own spread a sure photo may lie from them."""
     least_spread: float = 0.08
@@ -57,8 +60,9 @@ class Tuning:
 
     compared: int = 400
     """The most photos, and the most answers, compared pair by pair: the time of a click."""
-    stray_cost: float = 2.0
-    """How much more Review wants to catch a stray than to find a missed photo."""
+    stray_cost: tuple[float, float] = (2.0, 8.0)
+    """How much more Review wants to catch a stray than to find a missed photo: in most albums,
+    and in those of a whole kind, whose heads are too sure of a wolf where dogs are few."""
 
 
 TUNING = Tuning()

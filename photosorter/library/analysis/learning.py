@@ -123,7 +123,9 @@ class Learner:
             ~settled[loaded.rows].any(axis=1) | (hopeful & ~settled[loaded.rows]).any(axis=1)
         )
         allowed &= ~np.isin(shown_as[loaded.rows], list(passed_over))
-        asked = questions(space, answers[loaded.rows], learned.guesses, count, allowed)
+        asked = questions(
+            space, answers[loaded.rows], learned.natures, learned.guesses, count, allowed
+        )
         return [int(shown_as[loaded.rows[index]]) for index in asked]
 
     def slips(self, albums: Sequence[Album]) -> dict[int, int]:

@@ -118,5 +118,6 @@ def test_any_small_input_gives_the_same_valid_result(knows, photos, wishes, leve
     assert guesses.verdicts().shape == answers.shape
     assert ((guesses.scores >= 0) & (guesses.scores <= 1)).all()
     assert np.array_equal(guesses.scores, guessed(again, answers, wishes).scores)
-    assert not answers[questions(space, answers, guesses, 3, ~answers.any(axis=1))].any()
-    assert all(answers[pair] for pair in slips(space, answers, natures_of(space, answers, wishes)))
+    natures = natures_of(space, answers, wishes)
+    assert not answers[questions(space, answers, natures, guesses, 3, ~answers.any(axis=1))].any()
+    assert all(answers[pair] for pair in slips(space, answers, natures))

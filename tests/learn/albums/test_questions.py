@@ -1,5 +1,6 @@
 import numpy as np
 
+from photosorter.learn.albums.natures import Wish, natures_of
 from photosorter.learn.albums.questions import questions
 from photosorter.learn.albums.space import Space, prepare
 from tests.learn.albums.folders import clicked, direction, folder, guessed, with_bursts
@@ -7,7 +8,10 @@ from tests.learn.albums.folders import clicked, direction, folder, guessed, with
 
 def ask(vectors, answers, count, allowed=True):
     space = vectors if isinstance(vectors, Space) else prepare(vectors)
-    return questions(space, answers, guessed(space, answers), count, ~answers.any(axis=1) & allowed)
+    natures = natures_of(space, answers, [Wish()] * answers.shape[1])
+    return questions(
+        space, answers, natures, guessed(space, answers), count, ~answers.any(axis=1) & allowed
+    )
 
 
 def test_the_first_questions_find_a_rare_pet():

@@ -8,9 +8,10 @@ import pytest
 from photosorter.knowledge import Head
 from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.natures import Nature, Scope, Wish, natures_of, placed
+from photosorter.learn.albums.questions import questions
 from photosorter.learn.albums.reference import shipped_reference
 from photosorter.learn.albums.space import prepare
-from tests.learn.albums.folders import clicked, f1, sure
+from tests.learn.albums.folders import clicked, f1, guessed, sure
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +68,15 @@ def test_photos_of_one_person_make_nobody_else_sure(shared_photos, vectors_of):
     names = np.array([path.parent.name for path in paths])
     found = sure(prepare(vectors_of(paths), shipped_reference()), clicked(names, "person-1"))
     assert not found[names != "person-1"].any()
+
+
+def test_review_finds_out_that_five_of_one_breed_stood_for_all_cats(shared_photos, vectors_of):
+    breed = sorted((shared_photos / "breeds" / "Maine_Coon").iterdir())[:5]
+    paths = breed + sorted((shared_photos / "cats").iterdir())[:100]
+    space, answers = prepare(vectors_of(paths), shipped_reference()), np.zeros((105, 1), np.int8)
+    answers[:5] = Answer.YES
+    assert sure(space, answers).mean() < 0.5
+    for _ in range(2):
+        natures, guesses = natures_of(space, answers, [Wish()]), guessed(space, answers)
+        answers[questions(space, answers, natures, guesses, 5, answers[:, 0] == 0)] = Answer.YES
+    assert sure(space, answers).mean() > 0.95
