@@ -77,8 +77,9 @@ def nature_of(
         return Nature(Scope.KIND, (wish.kind,))
     if not len(yes):
         return Nature(Scope.EMPTY)
-    if space.reference and not wish.from_clicks:
-        known = space.known[yes]
+    known = space.known[yes]
+    # Screenshots of cats stand for screenshots like them, and not for cats.
+    if space.reference and not wish.from_clicks and np.median(known[:, Head.DOCUMENTS]) <= 0:
         for heads in ((Head.CATS,), (Head.DOGS,), tuple(PETS)):
             if _agree(known, heads):
                 most = TUNING.varied[rivalled]

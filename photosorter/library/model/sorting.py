@@ -131,12 +131,14 @@ class Sorting:
 
     def holds_documents(self, album: int) -> bool:
         """Whether screenshots or documents are what the album is for."""
-        if album in self.natures and Head.DOCUMENTS in self.natures[album].heads:
-            return True
-        # Releasing a few screenshots into Cats does not make it an album of screenshots.
-        seen = self.documents[self.examples(album) & self.judged]
-        of_a_kind = album in self.natures and bool(self.natures[album].heads)
-        return bool(len(seen) and seen.mean() >= TUNING.agreeing and not of_a_kind)
+        nature = self.natures.get(album, Nature(Scope.EMPTY))
+        if nature.heads:  # releasing a few screenshots into Cats says nothing about the others
+            return Head.DOCUMENTS in nature.heads
+        evidence = [self.examples(album)]
+        if nature.scope is Scope.DESCRIBED:  # which the examples do not define
+            evidence.append(self.members(album))
+        seen = (self.documents[each & self.judged] for each in evidence)
+        return all(len(each) and each.mean() >= TUNING.agreeing for each in seen)
 
     def sureness(self, rows: Rows, album: int | None = None) -> NDArray[np.float32]:
         """How surely each belongs in an album, or in any. Answers are surer than any guess."""

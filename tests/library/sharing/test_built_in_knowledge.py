@@ -2,10 +2,12 @@
 
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from photosorter import cli
+from photosorter.learn.albums.natures import Nature, Scope
 from photosorter.library.analysis import subjects
 from photosorter.library.core import Library
 from photosorter.library.sharing.dragged_copies import DraggedCopies
@@ -59,6 +61,16 @@ def test_an_album_of_screenshots_sends_them_on_a_guess(folder, export):
     *examples, guessed = (chat(folder, seed) for seed in range(4))
     run("label", *examples, "--album", "Chats")
     assert guessed.name in sources(export("--album", "Chats", "--unsure"))
+    assert all(name.startswith("chat") for name in sources(export("--album", "Chats")))
+
+
+def test_one_released_screenshot_does_not_release_the_others_of_a_described_album(folder):
+    run("label", *folder.iterdir(), "--clear")
+    run("label", chat(folder, 0), "--album", "Cats")
+    with Library(folder) as library:
+        sorting = library.sort()
+    assert not replace(sorting, natures={1: Nature(Scope.DESCRIBED)}).holds_documents(1)
+    assert replace(sorting, natures={1: Nature(Scope.THING)}).holds_documents(1)
 
 
 def test_photos_with_people_are_left_out_on_request(folder, export, shared_photos):
