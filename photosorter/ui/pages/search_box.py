@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QToolButton
 
 from photosorter.library.model import views
 from photosorter.library.model.query import Found
@@ -40,6 +40,9 @@ class SearchBox(QLineEdit):
         about = self.tr("What a photo shows, in English, or a file, folder or album name (Ctrl+F)")
         self.setToolTip(tip(about))
         self.addAction(glyph_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        names = self.tr("Clear the search"), self.tr("Search")  # in the order they were made
+        for icon, name in zip(self.findChildren(QToolButton), names, strict=True):
+            icon.setAccessibleName(name)
         self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
         self._typing.timeout.connect(self._apply)
         self.textEdited.connect(lambda text: self._typing.start() if text else self._apply())
