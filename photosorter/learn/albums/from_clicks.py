@@ -28,9 +28,12 @@ def odds_from_clicks(space: Space, answers: NDArray[np.int8]) -> Floats:
     plain = _heights(space, yes, answers[yes])
     top, _, spread = _levels(plain, yes, no[:0])
     unlike = (top - plain[others]) / spread
-    for _ in range(3):
+    for last in (False, False, True):
         below = np.maximum((high - heights[others]) / noise, unlike)
         said = (below < 1).astype(np.int8) - (below > TUNING.plainly_out)
+        if last:  # the line now knows the album's less typical photos better than `unlike` does
+            above = (heights[others] - (high + low) / 2) / noise
+            said = (above > 1).astype(np.int8) - (above < -1)
         joined = np.concatenate([rows, others[said != 0]])
         heights = _heights(space, joined, np.concatenate([answers[rows], said[said != 0]]))
         high, low, noise = _levels(heights, yes, no)

@@ -9,6 +9,7 @@ from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.fitting import taught
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
+from photosorter.learn.likeness.poses import nearest_others, shrinking
 from photosorter.learn.vectors import Floats, Rows, unit
 
 
@@ -19,11 +20,8 @@ def without_poses(points: Floats) -> Floats:
     # Few photos show those ways less reliably.
     floor, shrunk = TUNING.shrink_floor + points.shape[1] / len(points), points
     for _ in range(2):
-        apart = points - points[_nearest(shrunk)[0]].mean(axis=1)
-        spread = apart.T @ apart
-        spread /= max(spread.diagonal().mean(), 1e-6)
-        root = np.linalg.cholesky(spread + floor * np.eye(len(spread), dtype=np.float32))
-        shrunk = unit(points @ np.linalg.inv(root).T)
+        others, _ = nearest_others(shrunk, TUNING.neighbours)
+        shrunk = unit(points @ shrinking(points, others, floor))
     return shrunk
 
 
@@ -31,7 +29,7 @@ def blended(points: Floats) -> Floats:
     """Each point averaged along chains of neighbours, so that a cluster draws together."""
     if len(points) < TUNING.neighbours:
         return points
-    others, alike = _nearest(points)
+    others, alike = nearest_others(points, TUNING.neighbours)
     links = np.zeros((len(points), len(points)), np.float32)
     np.put_along_axis(links, others, np.exp(alike / TUNING.reach), axis=1)
     links = links + links.T
@@ -68,13 +66,3 @@ def agreed(
     change = np.zeros_like(odds)
     change[space.shots[rows]] = start + among @ np.linalg.solve(system, start[: len(solved)]) - own
     return np.asarray(odds + change[space.shots], np.float32)
-
-
-def _nearest(points: Floats) -> tuple[Rows, Floats]:
-    """Each row's nearest others, and how alike they are. It compares all pairs."""
-    # Among few photos there are fewer, so that small clusters stay apart.
-    count = min(TUNING.neighbours, len(points) // TUNING.neighbours)
-    alike = points @ points.T
-    np.fill_diagonal(alike, -np.inf)
-    rows = np.argpartition(alike, -count, axis=1)[:, -count:]
-    return rows, np.take_along_axis(alike, rows, axis=1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from photosorter.learn.likeness.poses import nearest_others, shrinking
 from photosorter.learn.vectors import Floats, Vectors, chunks, sample, unit
 
 DEFAULT = "pca"
@@ -14,6 +15,8 @@ DEFAULT = "pca"
 WIDTH = 32
 # A larger sample knows rarer subjects, and takes longer to learn from.
 SAMPLE = 2000
+# See `poses`: a lower floor favours the same subject over the same look.
+NEIGHBOURS, SHRINK_FLOOR = 10, 2.0
 NMF_STEPS = 30
 # Keeps NMF's amounts from fading into denormal numbers, which are many times slower to multiply.
 TRACE = 1e-9
@@ -80,7 +83,10 @@ def _varied(rows: Floats) -> bool:
 def _pca(centred: Floats) -> tuple[Floats, Floats]:
     from sklearn.decomposition import PCA
 
-    return PCA(WIDTH, random_state=0).fit(centred).components_.T, np.zeros(WIDTH, np.float32)
+    steady = shrinking(centred, nearest_others(unit(centred), NEIGHBOURS)[0], SHRINK_FLOOR)
+    return steady @ PCA(WIDTH, random_state=0).fit(centred @ steady).components_.T, np.zeros(
+        WIDTH, np.float32
+    )
 
 
 def _ica(centred: Floats) -> tuple[Floats, Floats]:
