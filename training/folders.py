@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.natures import Wish
-from photosorter.learn.vectors import Rows
+from photosorter.learn.vectors import Rows, unit
 from training import labelled
 from training.held_out import Corpus
 from training.owner import Folder
@@ -15,6 +15,8 @@ from training.owner import Folder
 PLAIN = 0.15
 # Each needs a closer look, which is slow.
 MOST_STRANGERS = {"cats": 100, "dogs": 400}
+# The share of the pets' folders in which an album is far larger than any labelled one.
+LARGE_HOMES = 0.2
 Areas = NDArray[np.float64]
 """For each picture, how much of it a subject covers: 0 if it is hard to see, -1 if it is absent."""
 
@@ -72,6 +74,8 @@ class Folders:
 
     def for_pets(self, chance: np.random.Generator) -> Folder:
         """A home with only its own pets, one with visitors, or a folder of look-alikes."""
+        if chance.random() < LARGE_HOMES:
+            return self.large_home(chance, self.groups["breeds"])
         part, kind = (("breeds", "cats"), ("individuals", "dogs"))[int(chance.random() < 0.35)]
         pets, count = chance.permutation(self.groups[part]).tolist(), int(chance.integers(1, 4))
         present = chance.choice([count, count, count + 1, count + 3, len(pets), len(pets)])
@@ -84,6 +88,25 @@ class Folders:
             rows.append(own[: max(int(share * len(own)), 8)])
         mixed = chance.permutation(np.concatenate(rows))
         return self.of(mixed, pets[:count], [Wish(particular=True)] * count)
+
+    def large_home(self, chance: np.random.Generator, breeds: Sequence[str]) -> Folder:
+        """Cats with up to 200 photos each, which no labelled set has.
+
+        A breed stands for each, with the unsorted cats that the network finds most like it.
+        """
+        count, visitors = int(chance.integers(1, 4)), int(chance.choice([0, 0, 1]))
+        pets = [self.showing(each) for each in chance.permutation(breeds)[: count + visitors]]
+        cats, wholes = self.corpus.rows("cats"), self.corpus.vectors[:, 0]
+        average = unit(wholes[cats]).mean(axis=0)
+        centres = unit(np.stack([unit(wholes[rows]).mean(axis=0) - average for rows in pets]))
+        alike = centres @ unit(unit(wholes[cats]) - average).T
+        for number, own in enumerate(alike):
+            nearest = np.argsort(-own)[: chance.integers(20, 160) if number < count else 0]
+            nearest = nearest[alike.argmax(axis=0)[nearest] == number]
+            pets[number] = np.concatenate([pets[number], cats[nearest]])
+        rows = chance.permutation(np.concatenate(pets))
+        truth = np.stack([np.isin(rows, each) for each in pets[:count]], axis=1)
+        return Folder(rows, truth, truth, np.zeros_like(truth), [Wish(particular=True)] * count)
 
 
 def _group(name: str) -> str:

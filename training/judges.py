@@ -24,7 +24,7 @@ HIDDEN, STEPS, BATCH, RATE, DECAY = 12, 1500, 128, 0.02, 0.02
 PHOTOS_A_CASE = 192
 # How much a missed photo counts against a stray. Things are often small or half hidden, so that
 # at 1 a third of an album stays unsure. A stray among pets is somebody else's pet.
-MISS_COST = {Scope.THING: 2.8, Scope.ONE: 0.8}
+MISS_COST = {Scope.THING: 2.8, Scope.ONE: 0.9}
 CLICKS = (1, 2, 3, 5, 5, 5, 5, 5, 10, 25, 100)
 # Review's questions depend on the judge, so it is trained again on what the last one asked.
 ROUNDS = ((120, 0), (160, 4), (220, 4))

@@ -57,6 +57,7 @@ def draw(folders, case, chance, unseen):
         "two-breeds": lambda: among("breeds", 2, 2),
         "three-dogs-of-14": lambda: among("individuals", 3, 14),
         "household": lambda: among("individuals", 3, 3),
+        "large-home": lambda: folders.large_home(chance, [e for e in unseen if "breeds/" in e]),
         "one-dog-of-200": lambda: among("individuals", 1, 1, some(dogs=200, cats=200)),
     }[case]()
 
@@ -65,6 +66,7 @@ THINGS = ("aeroplane", "bicycle", "bird", "boat", "bus", "car", "cow", "horse", 
 THINGS += ("sheep", "train")
 CASES = ("snapshots", "people", "things", "half-and-half", "any-name", "camera-roll", "rare-pet")
 CASES += ("collages", "breeds", "two-breeds", "three-dogs-of-14", "household", "one-dog-of-200")
+CASES += ("large-home",)
 
 
 ABLATIONS = (
