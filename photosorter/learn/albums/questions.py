@@ -63,7 +63,7 @@ def _mistakes(
     odds = Guesses(guesses.scores[free][:, guessed]).odds.T
     costs = np.array([TUNING.stray_cost[each.scope is Scope.KIND] for each in natures])[guessed]
     wrong = np.where(odds >= TUNING.sure, costs[:, None] * sigmoid(-odds), sigmoid(odds))
-    for topic, album in enumerate(np.flatnonzero(guessed)):
+    for topic, album in enumerate(np.flatnonzero(guessed).tolist()):
         # Five tabbies may have stood for all cats. Only an answer about another cat can tell.
         if natures[album].scope is Scope.ONE and (heads := natures[album].heads):
             of_kind = space.known[:, heads].max(axis=1) > TUNING.sure

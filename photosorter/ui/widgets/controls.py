@@ -101,7 +101,8 @@ class _Button(QPushButton):
         self.initStyleOption(look)
         room = metrics.horizontalAdvance(self.text()) - lacking
         look.text = metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawControl(QStyle.ControlElement.CE_PushButton, look)
 
 
