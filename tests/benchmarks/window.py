@@ -215,6 +215,8 @@ def library(owner, folder, more, out):
     for row in grid.rows[:2].tolist():  # the first search learns the code
         grid_search = timed(lambda row=row: owner.browser.show_similar(row), lambda: len(grid.rows))
     figures["more like this, ms"] = grid_search
+    workspace.go(View(Kind.ALL))  # an export takes what is shown
+    until(lambda: len(grid.rows))
     with stall("exporting"):
         workspace.export()
         dialog = workspace.export_dialog
