@@ -11,6 +11,7 @@ from photosorter.library.core import Library
 def albums(arguments: Namespace) -> Result:
     with method(arguments) as (name, progress), Library(features=name) as library:
         library.scan(progress)
+        library.scanner.gather_examples(progress)
         library.learner.learn(library.catalogue.albums())
         sorting = library.sorting()
     every = sorting.albums

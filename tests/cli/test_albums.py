@@ -12,8 +12,15 @@ def places():
     return {each["name"]: each["inside"] for each in run("albums")["albums"]}
 
 
+def test_an_album_of_one_dog_is_listed_inside_dogs_before_any_scan(tmp_path, network_ready):
+    dogs = [save(tmp_path / f"photos/{seed}.jpg", "dog", seed) for seed in range(3)]
+    run("label", *dogs, "--album", "Rex")
+    listed = run("albums", "--features", "network")["albums"]
+    assert [each["inside"] for each in listed] == [None, None, "Dogs"]
+
+
 def test_an_album_is_made_moved_renamed_and_deleted(tmp_path):
-    photo = save(tmp_path / "photos/a.jpg")
+    photo = save(tmp_path / "photos/a.jpg", "scene")  # of no kind, so only the owner places it
     made = run("album", "Rex", "--inside", "dogs", "--particular")
     said = {"name": "Rex", "inside": "Dogs", "kind": "auto", "particular": True}
     assert made == said | {"description": None}

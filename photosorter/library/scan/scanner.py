@@ -117,13 +117,18 @@ class Scanner:
         if previous:
             self.cache.forget_photos(previous.values())
             self._note_finished()
-        examples = Examples(table, self.catalogue, self.cache, self.analyser, self.pool)
-        if table.readable().any() and examples.gather(progress):
-            self._note_finished()
+        if table.readable().any():
+            self.gather_examples(progress)
         for root in roots:
             if table.under(root).sum() >= outlines.WORTH_PACKING:
                 outlines.keep_outline(self.cache, root, self._left_out_of(root))
         return new
+
+    def gather_examples(self, progress: Progress) -> None:
+        """Take in the answered photos that lie outside the open folders."""
+        examples = Examples(self.table, self.catalogue, self.cache, self.analyser, self.pool)
+        if examples.gather(progress):
+            self._note_finished()
 
     def _reframe(self, lineage: Lineage, progress: Progress) -> int:
         """Analyse again the photos whose sidecars now turn or crop them in another way."""
