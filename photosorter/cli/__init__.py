@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that all start quickly."""
 
+import gc
 import json
 import os
 import sys
@@ -31,7 +32,10 @@ def main() -> None:
         warnings.simplefilter("ignore", FutureWarning)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # a file's name need not be text
+    gc.set_threshold(50_000)  # imports and large tables make many objects, and next to no cycles
     try:
-        sys.exit(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os._exit(1)
+    gc.freeze()  # or leaving would search every object for cycles, several times
+    sys.exit(status)

@@ -236,7 +236,8 @@ class Cache:
     def _use(self, work: Callable[[sqlite3.Connection], T], *, write: bool) -> T:
         def attempt() -> T:
             self._create()
-            with self._database.transaction(write=write) as db:
+            # A read is one statement, which needs no transaction around it.
+            with self._database.transaction() if write else self._database.connection() as db:
                 return work(db)
 
         if self._ready and not self._database.path.exists():

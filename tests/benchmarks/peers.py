@@ -45,7 +45,8 @@ def vision_tower(side):
     with_class = graph.op("Pad", tokens, graph.constant([0, 1, 0, 0, 0, 0], np.int64))
     x = normalised(graph.op("Add", with_class, noise(1 + (side // 32) ** 2, width)))
     for _ in range(12):
-        attended = graph.self_attention(linear(normalised(x), width, 3 * width), heads=12)
+        three = [linear(normalised(x), width, width) for _ in "qkv"]
+        attended = graph.op("MultiHeadAttention", *three, num_heads=12, domain=RUNTIME)
         x = graph.op("Add", x, linear(attended, width, width))
         wide = graph.op("QuickGelu", linear(normalised(x), width, 4 * width), domain=RUNTIME)
         x = graph.op("Add", x, linear(wide, 4 * width, width))

@@ -15,6 +15,7 @@ RUNTIME = "com.microsoft"
 """The domain of ONNX Runtime's fused operators."""
 # Without VNNI, the processor adds pairs of products in 16 bits: wider weights would overflow.
 WEIGHT_LIMIT = 64
+HEAD_WIDTH = 64
 
 Floats = NDArray[np.float32]
 _NEEDS_VISUAL_CPP = Message.tr(
@@ -78,9 +79,17 @@ class Graph:
         return self.op("LayerNormalization", x, gain, shift, epsilon=1e-6)
 
     def self_attention(self, joined: str, heads: int) -> str:
-        """`joined` holds each token's query, key and value side by side."""
-        parts = self.ops(3, "Split", joined, axis=2, num_outputs=3)
-        return self.op("MultiHeadAttention", *parts, num_heads=heads, domain=RUNTIME)
+        """`joined` is (1, tokens, 3 * width): each token's query, key and value side by side.
+
+        For a few hundred tokens these steps are faster than the runtime's `MultiHeadAttention`.
+        """
+        apart = self.op("Reshape", joined, self.constant([-1, 3 * heads, HEAD_WIDTH], np.int64))
+        by_head = self.op("Transpose", apart, perm=[1, 0, 2])
+        queries, keys, values = self.ops(3, "Split", by_head, axis=0, num_outputs=3)
+        scaled = {"transB": 1, "alpha": HEAD_WIDTH**-0.5}
+        shares = self.op("Softmax", self.op("FusedMatMul", queries, keys, domain=RUNTIME, **scaled))
+        by_token = self.op("Transpose", self.op("MatMul", shares, values), perm=[1, 0, 2])
+        return self.op("Reshape", by_token, self.constant([1, -1, heads * HEAD_WIDTH], np.int64))
 
     def model(self, *outputs: str) -> bytes:
         helper, kind = self._onnx.helper, self._onnx.TensorProto.FLOAT

@@ -28,8 +28,11 @@ class Guard:
     @contextmanager
     def watching(self, path: str) -> Iterator[None]:
         note = self._notes / f"{_RUN}-{threading.get_ident()}"
-        self._notes.mkdir(mode=0o700, parents=True, exist_ok=True)
-        note.write_bytes(os.fsencode(path))
+        try:
+            note.write_bytes(os.fsencode(path))
+        except FileNotFoundError:
+            self._notes.mkdir(mode=0o700, parents=True, exist_ok=True)
+            note.write_bytes(os.fsencode(path))
         try:
             yield
         finally:
