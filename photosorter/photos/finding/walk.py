@@ -175,7 +175,7 @@ class _Walk:
         if identity in self._entered or os.path.join(identity, "").startswith(self._left_out):
             return _Folder(identity)
         written = os.stat(folder).st_mtime_ns
-        with os.scandir(folder) as found:
+        with self.drive.call(os.scandir, folder) as found:
             entries = {entry.name: entry for entry in found}
         if self.drive.slow and len(entries) <= _FEW and not _closed_because(folder, entries):
             self._ask_about(entries, lambda: False)

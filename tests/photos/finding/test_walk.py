@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from photosorter.errors import PhotoSorterError
+from photosorter.photos.finding import drive
 from photosorter.photos.finding.walk import CACHE_MARKER, EXPORT_MARKER, find_photos
 from tests.photos.drawing import exif
 
@@ -164,6 +165,20 @@ def test_a_slow_drive_gives_the_same_listing_from_calls_that_overlap(tmp_path, m
     assert find_photos(str(tmp_path), left_out=left_out) == expected
     assert len(set(listed.values())) > 2 and str(tmp_path / "out") not in listed
     assert len(expected.photos) == 210 and len(expected.stand_ins) == 150
+
+
+def test_a_busy_processor_is_not_taken_for_a_slow_drive(tmp_path, monkeypatch):
+    fill(tmp_path, *(f"{n % 30}/IMG_{n}.jpg" for n in range(60)))
+    threads, real = set(), os.scandir
+
+    def noted(folder):
+        threads.add(threading.get_ident())
+        return real(folder)
+
+    monkeypatch.setattr(os, "scandir", noted)
+    monkeypatch.setattr(drive, "_FAR", 0.05)  # more than the slowest machine's own disk takes
+    assert len(find_photos(str(tmp_path), stop=lambda: time.sleep(0.002)).photos) == 60
+    assert len(threads) == 1
 
 
 def test_finding_loads_no_picture_library():
