@@ -59,6 +59,16 @@ class Subjects:
             found = {album: each for album in albums if (each := self._learned[album][1])}
         return SubjectFinder(sorting, self._table, found, self._painter("people", "", self._people))
 
+    def cover_focus(self, sorting: Sorting, row: int, album: int) -> tuple[float, float]:
+        """Found once and kept, so that opening the window runs no network."""
+        key = f"{self._analyser.key}-cover-{album}-{self._table.marks(row).turn}"
+        photo = self._table.digests[row] or b""
+        if not (stored := self._cache.vectors(key, [photo]).get(photo)):
+            stored = np.array(self.finder(sorting, [album]).focus(row, album)).tobytes()
+            self._cache.save_vector(key, photo, stored)
+        across, down = np.frombuffer(stored).tolist()
+        return across, down
+
     def _people(self, patches: Floats) -> Floats:
         people = self._analyser.encoder().people
         return people(patches) if people else np.zeros(patches.shape[:2], np.float32)

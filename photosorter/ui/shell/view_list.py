@@ -288,4 +288,4 @@ class ViewList(QListWidget):
             self.viewport().update()
             self._centre_covers()
 
-        self._covers.run(lambda: subjects.finder(sorting, [album]).focus(cover, album), done)
+        self._covers.run(lambda: subjects.cover_focus(sorting, cover, album), done)

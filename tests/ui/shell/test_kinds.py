@@ -4,6 +4,8 @@ import shutil
 
 from PySide6.QtWidgets import QComboBox, QDialog
 
+from photosorter.library.analysis.subjects import Subjects
+
 
 def hint(owner):
     return owner.browser.hint.text.text()
@@ -57,6 +59,15 @@ def test_the_albums_covers_are_centred_on_their_subjects(taught):
     covers, focuses = taught.session.tally.covers, taught.sidebar.views.focuses
     assert len(covers) == 2
     assert all(focuses[each] != (0.5, 0.5) for each in covers.items())
+
+
+def test_reopening_centres_the_covers_without_the_network(taught, monkeypatch):
+    before = {
+        each: taught.sidebar.views.focuses[each] for each in taught.session.tally.covers.items()
+    }
+    monkeypatch.delattr(Subjects, "finder")
+    taught.open(*taught.session.library.folders)
+    assert sorted(taught.sidebar.views.focuses.values()) == sorted(before.values())
 
 
 def test_a_method_that_knows_no_kinds_promises_none(driver, folder):
