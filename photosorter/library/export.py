@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
+from itertools import chain, starmap, zip_longest
+from operator import ne
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -127,13 +129,14 @@ def write_export(library: Library, planned: ExportPlan, progress: Progress = qui
 
 
 def _refuse_if_overtaken(shown: Plan, current: Plan) -> None:
-    def photos(each: Plan) -> list[object]:
-        return [*((copy.path, copy.item.source) for copy in each.copies), *each.kept]
+    def photos(each: Plan) -> Iterator[object]:
+        return chain(((copy.path, copy.item.source) for copy in each.copies), each.kept)
 
     if any(copy.item.photo in current.barred for copy in current.copies):
         cause = Message.tr("a photo was marked never to share meanwhile; export again")
         raise refusal(shown.destination, cause)
-    if photos(shown) != photos(current) or set(shown.changes) != set(current.changes):
+    differ = any(starmap(ne, zip_longest(photos(shown), photos(current))))
+    if differ or set(shown.changes) != set(current.changes):
         cause = Message.tr("something has changed since the preview; export again")
         raise refusal(shown.destination, cause)
 

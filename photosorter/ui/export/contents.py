@@ -50,7 +50,8 @@ class ExportContents(QWidget):
         return tab if isinstance(tab, int) else None
 
     def clear(self) -> None:
-        self._rows, self._plan = {}, None
+        self._rows = {}
+        self.show_plan(None)
         self._set_tabs({}, None)
 
     def show_chosen(

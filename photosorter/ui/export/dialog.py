@@ -58,6 +58,8 @@ class ExportDialog(QDialog):
         self._rejected: dict[tuple[int, int], Marks] = {}
         """For each album and row that was answered no, the photo's marks before that."""
         self._writing = self._waiting = False
+        self._patient = True
+        """It waits for the closer looks, which can take minutes in a large library."""
         self._eager = False
         """Export was pressed while the destination was still being checked."""
         self._wait = QTimer(self, singleShot=True, interval=50)
@@ -71,6 +73,7 @@ class ExportDialog(QDialog):
         self.cancel = button(self.tr("Cancel"), self._cancel)
         self.go = button(self.tr("Export"), self._write, "primary")
         self.go.setShortcut("Ctrl+Return")
+        self.hurry = button(self.tr("Use the guesses so far"), self._hurry)
         self.retry = button(self.tr("Try again"), self._begin_when_sorted, "primary")
         self.open_folder = button(self.tr("Open folder"), self._open_folder, "primary")
         scroll = QScrollArea(widgetResizable=True)
@@ -78,7 +81,7 @@ class ExportDialog(QDialog):
         scroll.setWidget(self.form)
         scroll.setFixedWidth(330)
         words = column(self.summary, self.notes, self._bar, gap=3)
-        buttons = self.form.place, self.cancel, self.go, self.retry, self.open_folder
+        buttons = self.form.place, self.cancel, self.hurry, self.go, self.retry, self.open_folder
         foot = row(words, 16, label(self.tr("Save in"), "faint"), *buttons)
         foot.setStretch(0, 1)
         layout = column(row(self.contents, scroll, gap=16), foot, margin=14, gap=10)
@@ -94,8 +97,8 @@ class ExportDialog(QDialog):
     def begin(self, query: Query, selection: list[int], friend: str | None = None) -> None:
         """With the albums and the filter that the window shows."""
         self._skipped, self._rejected, self._chosen = set(), {}, None
+        self._patient = True
         self.form.reset(query, selection, friend)
-        self.contents.clear()
         self.open()
         self._begin_when_sorted()
 
@@ -108,11 +111,13 @@ class ExportDialog(QDialog):
         self._lane.cancel()
         self._wait.stop()
         self._plan, self._chosen, self._writing = None, None, False
+        self.contents.clear()
         super().done(result)
 
     def _begin_when_sorted(self) -> None:
         session = self._session
-        self._waiting = session.saving or (session.learning and not session.scanning.analysing)
+        learning = self._patient and session.learning and not session.scanning.analysing
+        self._waiting = session.saving or learning
         if not self._waiting:
             self._sorting = session.sorting
             self._choose()
@@ -120,8 +125,13 @@ class ExportDialog(QDialog):
             text = self.tr("Taking a closer look at the doubtful photos…")
             if left := len(session.library.learner.wanted):
                 text += " " + self.tr("{count} to go.").format(count=number(left))
-            self._set_state(text, busy=True)
+            self._set_state(text, busy=True, may_hurry=bool(left))
             self._wait.start()
+
+    def _hurry(self) -> None:
+        self._patient = False
+        self._wait.stop()
+        self._begin_when_sorted()
 
     def _choose(self, *, in_place: bool = False) -> None:
         if self._waiting or not self.isVisible():  # `_sorting` is still that of the last export
@@ -293,7 +303,9 @@ class ExportDialog(QDialog):
         self._bar.setRange(0, total)
         self._bar.setValue(done)
 
-    def _set_state(self, summary: str, *, busy: bool = False, writing: bool = False) -> None:
+    def _set_state(
+        self, summary: str, *, busy: bool = False, writing: bool = False, may_hurry: bool = False
+    ) -> None:
         self._plan, self._writing, self._eager = None, writing, False
         self.summary.setText(summary)
         self.notes.hide()
@@ -304,6 +316,7 @@ class ExportDialog(QDialog):
         self.cancel.setText(self.tr("Stop") if writing else self.tr("Cancel"))
         self.go.setEnabled(False)
         self.go.show()
+        self.hurry.setVisible(may_hurry)
         self.retry.hide()
         self.open_folder.hide()
 

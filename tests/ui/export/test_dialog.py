@@ -287,3 +287,27 @@ def test_a_destination_that_cannot_be_used_is_explained(taught, dialog, out):
     if dialog.go.isEnabled():
         taught.press("Export", dialog)
     assert "Cannot export to" in dialog.summary.text()
+
+
+def test_the_owner_need_not_wait_for_closer_looks(taught, out, monkeypatch):
+    learner, gate = taught.session.library.learner, threading.Event()
+    members = taught.session.sorting.members(taught.session.albums[0].id)
+    monkeypatch.setattr(learner.looks, "take", lambda *_: gate.wait(60))
+    monkeypatch.setattr(type(learner), "wanted", property(lambda _: [0], lambda *_: None), False)
+    try:
+        taught.session.edit(lambda editor: None)
+        wait(lambda: not taught.session.saving)
+        taught.window.workspace.export()
+        dialog = taught.export_dialog
+        dialog.form.set_destination(out)
+        assert "closer look" in dialog.summary.text() and not dialog.go.isEnabled()
+        taught.press("Use the guesses so far", dialog, settle=False)
+        wait(lambda: "about" in dialog.summary.text())
+        assert not dialog.hurry.isVisible()
+        taught.press("Export", dialog, settle=False)
+        wait(dialog.open_folder.isVisible)
+        assert len(exported(out)) == members.sum()
+    finally:
+        monkeypatch.undo()
+        learner.wanted = []
+        gate.set()
