@@ -13,6 +13,9 @@ from photosorter.store.catalogue import Catalogue
 # A new description goes before closer looks, until this many rounds of the index in a row have
 # found nothing for it. The first may be spent on the sample.
 CHANCES = 2
+# Learning follows each round of closer looks. With at least one look in a round for this many
+# photos times albums, it takes under a tenth of the time.
+SCORES_A_LOOK = 2000
 
 
 class Job(Enum):
@@ -96,7 +99,7 @@ class Scheduler:
                 self._descriptions = descriptions
                 self._learner.learn(albums, hurry=self.analysing)
             case Job.LOOK_CLOSER:
-                self._learner.looks.take(self._learner.wanted[: self._looks_a_round], progress)
+                self._learner.looks.take(self._learner.wanted[: self._round()], progress)
             case Job.INDEX:
                 self._index(progress)
 
@@ -139,6 +142,11 @@ class Scheduler:
     @property
     def _revision(self) -> int:
         return self._finder.words.index.revision
+
+    def _round(self) -> int | None:
+        learned = self._learner.learned
+        scores = learned.guesses.scores.size if learned else 0
+        return self._looks_a_round and max(self._looks_a_round, scores // SCORES_A_LOOK)
 
     def _index(self, progress: Progress) -> None:
         """In rounds, the photos that described albums are likeliest to hold come first."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
-from photosorter.learn.vectors import Floats, Rows
+from photosorter.learn.vectors import Floats, Rows, chunks
 
 Closer = Callable[[Rows], tuple[Rows, Space]]
 """Of the rows, those that have had their look so far, and what it showed of them."""
@@ -28,8 +28,8 @@ def looked_closer(
     """`first` is (photos, any): what `measure` gave at first. `doubt` broadcasts to it."""
     if not doubt.any():
         return first
-    rows, seen = closer(space.one_a_shot(np.asarray(doubt.any(axis=1))))
     # The frames of a burst share one look, and each moves as far as that frame did.
     change = np.zeros_like(first)
-    change[space.shots[rows]] = measure(seen) - first[rows]
+    for rows, seen in map(closer, chunks(space.one_a_shot(np.asarray(doubt.any(axis=1))))):
+        change[space.shots[rows]] = measure(seen) - first[rows]
     return np.asarray(first + TUNING.closer_share * doubt * change[space.shots], np.float32)

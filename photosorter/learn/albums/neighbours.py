@@ -10,7 +10,7 @@ from photosorter.learn.albums.fitting import taught
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
 from photosorter.learn.likeness.poses import nearest_others, shrinking
-from photosorter.learn.vectors import Floats, Rows, unit
+from photosorter.learn.vectors import Floats, Rows, chunks, unit
 
 
 def without_poses(points: Floats) -> Floats:
@@ -53,16 +53,26 @@ def agreed(
         free = np.sort(free[np.argpartition(-odds[free], reached)[:reached]])
     # In a large folder a fair sample is solved, and the other photos near the cut follow it.
     solved, rest = np.split(free, [TUNING.compared])
-    rows = np.concatenate([solved, rest[np.abs(odds[rest]) < -TUNING.unsure]])
-    alike = points_of(rows) @ points_of(np.concatenate([solved, answered])).T
-    pulls = np.exp((alike - TUNING.close[0]) / TUNING.close[1])
+    others = points_of(np.concatenate([solved, answered])).T / np.float32(TUNING.close[1])
+
+    def pulls_on(rows: Rows) -> Floats:
+        pulls = points_of(rows) @ others
+        pulls -= TUNING.close[0] / TUNING.close[1]
+        return np.asarray(np.exp(pulls, out=pulls), np.float32)
+
+    own = np.clip(odds, -TUNING.settled, TUNING.settled)
+    said = TUNING.settled * np.sign(answers[answered]).astype(np.float32)
+    pulls = pulls_on(solved)
     np.fill_diagonal(pulls[:, : len(solved)], 0)
     pulls *= TUNING.blend / (pulls.sum(axis=1, keepdims=True) + 1)
     among, to_answers = np.split(pulls, [len(solved)], axis=1)
-    own = np.clip(odds[rows], -TUNING.settled, TUNING.settled)
-    said = TUNING.settled * np.sign(answers[answered]).astype(np.float32)
-    start = (1 - pulls.sum(axis=1)) * own + to_answers @ said
-    system = np.eye(len(solved), dtype=np.float32) - among[: len(solved)]
-    change = np.zeros_like(odds)
-    change[space.shots[rows]] = start + among @ np.linalg.solve(system, start[: len(solved)]) - own
+    start = (1 - pulls.sum(axis=1)) * own[solved] + to_answers @ said
+    found = np.linalg.solve(np.eye(len(solved), dtype=np.float32) - among, start)
+    change, theirs = np.zeros_like(odds), np.concatenate([found, said])
+    change[space.shots[solved]] = found - own[solved]
+    for rows in chunks(rest[np.abs(odds[rest]) < -TUNING.unsure]):
+        pulls = pulls_on(rows)
+        total = pulls.sum(axis=1)
+        drawn = (pulls @ theirs - total * own[rows]) / (total + 1)
+        change[space.shots[rows]] = TUNING.blend * drawn
     return np.asarray(odds + change[space.shots], np.float32)

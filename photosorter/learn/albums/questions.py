@@ -61,7 +61,7 @@ def _mistakes(
     """
     guessed = np.asarray(guesses.scores.any(axis=0))
     odds = Guesses(guesses.scores[free][:, guessed]).odds.T
-    costs = np.array([TUNING.stray_cost[each.scope is Scope.KIND] for each in natures])[guessed]
+    costs = np.array([TUNING.stray_cost[n.scope is Scope.KIND] for n in natures], "f4")[guessed]
     wrong = np.where(odds >= TUNING.sure, costs[:, None] * sigmoid(-odds), sigmoid(odds))
     for topic, album in enumerate(np.flatnonzero(guessed).tolist()):
         # Five tabbies may have stood for all cats. Only an answer about another cat can tell.
@@ -74,7 +74,7 @@ def _mistakes(
         # Falling ever so slightly, so that the candidates are the first rows: a fair sample.
         wrong = np.vstack([wrong, np.linspace(0.5, 0.499, len(free))])
         sizes = np.append(sizes, TUNING.compared * (1 + answers.any(axis=1).sum()))
-    return wrong.astype(np.float32), sizes.astype(np.float32)
+    return np.asarray(wrong, np.float32), sizes.astype(np.float32)
 
 
 def _highest(values: Floats, count: int) -> Rows:

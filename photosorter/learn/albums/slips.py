@@ -1,30 +1,22 @@
 """Answers that look like mistakes."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.learn.albums.answers import Answer
-from photosorter.learn.albums.closer import Closer
-from photosorter.learn.albums.guess import guess
-from photosorter.learn.albums.natures import Nature
-from photosorter.learn.albums.space import Space
+from photosorter.learn.albums.guess import Guesses
 from photosorter.learn.albums.tuning import TUNING
 
 # With fewer, an odd example is as likely to be the first of a new kind.
 LEAST_EXAMPLES = 4
 
 
-def slips(
-    space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], closer: Closer | None = None
-) -> list[tuple[int, int]]:
+def slips(guesses: Guesses, answers: NDArray[np.int8]) -> list[tuple[int, int]]:
     """The (row, album) of each yes or no that all else clearly contradicts, worst first.
 
     An implied no is never a slip, because albums may overlap.
     """
-    odds = guess(space, answers, natures, closer).odds
-    against = -odds * np.sign(answers) * (answers != Answer.IMPLIED_NO)
+    against = -guesses.odds * np.sign(answers) * (answers != Answer.IMPLIED_NO)
     against[:, (answers == Answer.YES).sum(axis=0) <= LEAST_EXAMPLES] = 0
     rows, albums = np.nonzero(against > TUNING.slip)
     order = np.argsort(-against[rows, albums], kind="stable")

@@ -12,20 +12,26 @@ from photosorter.learn.vectors import CHUNK, Floats, Rows, unit
 
 # More directions keep finer differences, and cost memory and time on every click.
 WIDTH, REGION_WIDTH = 256, 96
+# Parts of unit vectors are held in a byte, in steps of one part in this many.
+STEPS = np.float32(127)
 
 
 @dataclass(frozen=True)
 class Space:
     points: Floats
     """(photos, width): each whole photo, as a unit vector."""
-    regions: Floats
-    """(photos, regions, region width)"""
+    region_steps: NDArray[np.int8]
+    """(photos, regions, region width): as floats they would be most of a library's memory."""
     known: Floats
     """(photos, heads): the built-in log odds, from the first look."""
     shots: Rows
     """(photos,): the first row of each photo's burst."""
     reference: Reference | None
     """None for a method without built-in knowledge, which has no regions or heads either."""
+
+    def regions(self, rows: Rows | slice) -> Floats:
+        """(rows, regions, region width): unit vectors."""
+        return np.multiply(self.region_steps[rows], 1 / STEPS, dtype=np.float32)
 
     def one_a_shot(self, chosen: NDArray[np.bool_]) -> Rows:
         """A burst counts once: its frames would vouch for each other."""
@@ -50,7 +56,7 @@ def prepare(vectors: Sliceable, reference: Reference | None = None) -> Space:
     wholes = reference.wholes if reference else _own_projection(unit(sample[:, 0]))
     points = np.empty((count, wholes.axes.shape[1]), np.float32)
     parts = max(sample.shape[1] - 2, 0) if reference else 0
-    regions = np.empty((count, parts, REGION_WIDTH), np.float32)
+    regions = np.empty((count, parts, REGION_WIDTH), np.int8)
     known = np.empty((count, len(Head) if reference else 0), np.float32)
     for start in range(0, count, CHUNK):
         rows = slice(start, start + CHUNK)
@@ -58,7 +64,8 @@ def prepare(vectors: Sliceable, reference: Reference | None = None) -> Space:
         points[rows] = wholes(unit(some[:, 0]))
         if reference:
             flat = reference.regions(unit(some[:, 1:-1]).reshape(-1, some.shape[2]))
-            regions[rows], known[rows] = flat.reshape(len(some), parts, -1), odds_in(some)
+            regions[rows] = np.rint(flat * STEPS).reshape(len(some), parts, -1)
+            known[rows] = odds_in(some)
     return Space(points, regions, known, np.arange(count), reference)
 
 

@@ -16,7 +16,7 @@ from photosorter.learn.albums.judge import Evidence, summary_of
 from photosorter.learn.albums.neighbours import agreed
 from photosorter.learn.albums.space import Space
 from photosorter.learn.albums.tuning import TUNING
-from photosorter.learn.vectors import Floats, Rows, sigmoid, unit
+from photosorter.learn.vectors import CHUNK, Floats, Rows, sigmoid, unit
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def odds_for_things(space: Space, answers: NDArray[np.int8], closer: Closer | No
 
 def _subjects(space: Space, lesson: _Lesson, rows: Rows) -> Floats:
     """Each photo as a unit vector of its whole and of its region most like the album."""
-    regions = space.regions[rows]
+    regions = space.regions(rows)
     best = regions[np.arange(len(rows)), (regions @ lesson.regions[:, 0]).argmax(axis=1)]
     return unit(np.hstack([space.points[rows], best]))
 
@@ -78,18 +78,24 @@ def _evidence(space: Space, lessons: Sequence[_Lesson]) -> Iterator[Evidence]:
     """For each lesson, from one pass over the photos."""
     if not lessons:
         return
-    count, parts, width = space.regions.shape
-    wholes = np.hstack([each.wholes for each in lessons]).T @ space.points.T
-    regions = np.hstack([each.regions for each in lessons]).T @ space.regions.reshape(-1, width).T
-    pet, everyone = _pet(space.known), np.arange(count)
-    for number, lesson in enumerate(lessons):
-        pair = slice(2 * number, 2 * number + 2)
-        (whole, line), (region, region_line) = wholes[pair], regions[pair]
+    count, parts, width = space.region_steps.shape
+    of_wholes = np.stack([each.wholes for each in lessons], axis=2).reshape(-1, 2 * len(lessons))
+    of_regions = np.stack([each.regions for each in lessons], axis=2).reshape(width, -1)
+    signs = np.empty((len(lessons), count, 4), np.float32)
+    for rows in (slice(start, start + CHUNK) for start in range(0, count, CHUNK)):
+        whole, line = np.split(of_wholes.T @ space.points[rows].T, 2)
+        each = of_regions.T @ space.regions(rows).reshape(-1, width).T
+        alike, region_lines = each.reshape(2, len(lessons), -1, parts).transpose(0, 3, 1, 2)
         # The region most like the examples speaks for the photo, so a small subject counts too.
-        best = parts * everyone + region.reshape(count, parts).argmax(axis=1)
-        unlike_pet = -np.maximum(pet - lesson.pets, 0)
-        signs = np.stack([region[best], whole, line + region_line[best], unlike_pet], axis=1)
-        yield Evidence(everyone, signs, lesson.summary)
+        region, region_line = alike[0], region_lines[0]
+        for other, other_line in zip(alike[1:], region_lines[1:], strict=True):
+            region_line = np.where(other > region, other_line, region_line)
+            region = np.maximum(region, other)
+        signs[:, rows, 0], signs[:, rows, 1], signs[:, rows, 2] = region, whole, line + region_line
+    pet = _pet(space.known)
+    for own, lesson in zip(signs, lessons, strict=True):
+        own[:, 3] = -np.maximum(pet - lesson.pets, 0)
+        yield Evidence(np.arange(count), own, lesson.summary)
 
 
 def _pet(known: Floats) -> Floats:
@@ -101,7 +107,7 @@ def _lesson(space: Space, answers: NDArray[np.int8]) -> _Lesson:
     assert reference
     yes, no = taught(space, answers, TUNING.compared // 2)
     rows, examples = np.concatenate([yes, no]), len(yes)
-    points, regions = space.points[rows], space.regions[rows]
+    points, regions = space.points[rows], space.regions(rows)
     typical = reference.regions.marks(regions[:examples].mean(axis=1))
     marks = reference.wholes.marks(points[:examples])
     whole, region = unit(marks.sum(axis=0)), unit(typical.sum(axis=0))

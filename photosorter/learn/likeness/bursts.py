@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from photosorter.learn.vectors import Floats, Rows, Vectors, unit
+from photosorter.learn.vectors import Floats, Rows, Vectors, chunks, unit
 
 Sketches = NDArray[np.uint8]
 
@@ -89,9 +89,11 @@ def _alike(shown: Floats, placed: Floats, least: tuple[float, float]) -> NDArray
 
 def _layouts(sketches: Sketches) -> Floats:
     """Sketches without their overall colour and contrast, so that exposure does not count."""
-    cells = sketches.reshape(len(sketches), 64, 3).astype(np.float32)
-    cells -= cells.mean(axis=1, keepdims=True)
-    return unit(cells.reshape(sketches.shape))
+    layouts = np.empty(sketches.shape, np.float32)
+    for part, into in zip(chunks(sketches), chunks(layouts), strict=True):
+        cells = part.reshape(len(part), 64, 3).astype(np.float32)
+        into[:] = unit((cells - cells.mean(axis=1, keepdims=True)).reshape(part.shape))
+    return layouts
 
 
 def _blocks(layouts: Floats, timed: int) -> Iterator[Rows]:
@@ -100,7 +102,7 @@ def _blocks(layouts: Floats, timed: int) -> Iterator[Rows]:
         yield np.arange(start, min(start + BLOCK, timed))
     random = np.random.default_rng(0)
     # 4 x 4 grey is quicker to split by, and changes less when the camera moves.
-    rough = layouts.reshape(-1, 4, 2, 4, 6).sum(axis=2).sum(axis=3).reshape(-1, 16)
+    rough = np.einsum("nyaxb->nyx", layouts.reshape(-1, 4, 2, 4, 6)).reshape(-1, 16)
     for _ in range(SHUFFLES if len(layouts) > BLOCK else 1):
         waiting = [np.arange(len(layouts))]
         while waiting:

@@ -4,13 +4,15 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from photosorter.features.method import Vector
 from photosorter.knowledge import Head
 from photosorter.learn.albums.reference import shipped_reference
-from photosorter.learn.albums.space import REGION_WIDTH, WIDTH, Space, prepare
+from photosorter.learn.albums.space import REGION_WIDTH, STEPS, WIDTH, Space, prepare
 from photosorter.library.analysis.analyser import Analyser
 from photosorter.library.analysis.pictures import Pictures
 from photosorter.library.analysis.stored_vectors import fetch
@@ -23,8 +25,6 @@ from photosorter.store.cache import BATCH, Cache
 
 # In place of a slot: the cache has not been asked, it has no look, or no look could be had.
 UNKNOWN, WANTED, FAILED = -1, -2, -3
-# Parts of unit vectors are held in a byte, in steps of one part in this many.
-STEPS = np.float32(127)
 
 
 class CloserLooks:
@@ -36,14 +36,9 @@ class CloserLooks:
         self._lock = threading.Lock()
         self._slots = np.zeros(0, np.intp)
         parts = max(analyser.method.parts - 2, 0)
-        self._looks = np.zeros(
-            0,
-            [
-                ("points", np.int8, WIDTH),
-                ("regions", np.int8, (parts, REGION_WIDTH)),
-                ("known", np.float32, len(Head)),
-            ],
-        )
+        self._points = np.zeros((0, WIDTH), np.int8)
+        self._regions = np.zeros((0, parts, REGION_WIDTH), np.int8)
+        self._known = np.zeros((0, len(Head)), np.float32)
         self._used = 0
 
     def recall(self, rows: Rows) -> tuple[Rows, Space, Rows]:
@@ -57,9 +52,9 @@ class CloserLooks:
                 found = fetch(self._table, self._cache, self._analyser.closer_key, some)
                 self._note({row: self._analyser.unpack(stored) for row, stored in found.items()})
             slots = self._slots[rows]
-            looks = self._looks[slots[slots >= 0]]
-        points, regions, shots = looks["points"], looks["regions"], np.arange(len(looks))
-        seen = Space(points / STEPS, regions / STEPS, looks["known"], shots, shipped_reference())
+            points, regions, known = (each.take(slots[slots >= 0], 0) for each in self._arrays)
+        points = np.multiply(points, 1 / STEPS, dtype=np.float32)
+        seen = Space(points, regions, known, np.arange(len(known)), shipped_reference())
         return np.flatnonzero(slots >= 0), seen, rows[slots == WANTED]
 
     def take(self, rows: Sequence[int], progress: Progress) -> None:
@@ -86,11 +81,20 @@ class CloserLooks:
         seen = prepare(np.stack([*vectors.values()]), shipped_reference())
         slots = self._used + np.arange(len(vectors))
         self._slots[[*vectors]], self._used = slots, self._used + len(vectors)
-        if self._used > len(self._looks):
-            self._looks = np.resize(self._looks, 2 * self._used)
-        self._looks["points"][slots] = np.rint(seen.points * STEPS)
-        self._looks["regions"][slots] = np.rint(seen.regions * STEPS)
-        self._looks["known"][slots] = seen.known
+        if self._used > len(self._known):
+            self._points, self._regions, self._known = map(self._with_room, self._arrays)
+        self._points[slots] = np.rint(seen.points * STEPS)
+        self._regions[slots], self._known[slots] = seen.region_steps, seen.known
+
+    @property
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        return self._points, self._regions, self._known
+
+    def _with_room(self, array: NDArray[Any]) -> NDArray[Any]:
+        """Room that is never written to takes no memory."""
+        larger = np.zeros((2 * max(self._used, len(self._slots)), *array.shape[1:]), array.dtype)
+        larger[: len(array)] = array
+        return larger
 
     def _grow(self) -> None:
         if more := len(self._table.paths) - len(self._slots):

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from photosorter.knowledge import Head
-from photosorter.learn.albums.answers import Answer
 from photosorter.learn.albums.guess import guess
 from photosorter.learn.albums.natures import Nature, Wish, natures_of, placed
 from photosorter.learn.albums.questions import questions
@@ -80,6 +79,7 @@ class Learner:
         self._loaded: Loaded | None = None
         self._space: Space | None = None
         self._shots: tuple[Rows, Rows] | None = None
+        self._last: tuple[Loaded, Space, Learned] | None = None
         self._fresh_until = 0.0
         self.learned: Learned | None = None
         self.wanted: list[int] = []
@@ -102,18 +102,26 @@ class Learner:
         guesses = guess(space, answers, natures, looking)
         ids, self.wanted = tuple(album.id for album in albums), list(dict.fromkeys(looking.wanted))
         self.learned = Learned(loaded.rows, ids, guesses, tuple(natures), inside, space.known)
+        self._last = loaded, space, self.learned
         return self.learned
+
+    def _last_word(self, albums: Sequence[Album]) -> tuple[Loaded, Space, Learned]:
+        """The last guesses about these albums and photos. It waits for none that are being made."""
+        last, ids = self._last, tuple(album.id for album in albums)
+        if last and last[2].albums == ids and last[0] is self._current(hurry=True):
+            return last
+        with self._lock:
+            loaded, space = self._prepared(hurry=True)
+            last = self._last
+            if last and last[2].albums == ids and last[0] is loaded:
+                return last
+            return loaded, space, self._learn(albums, loaded, space)
 
     def questions(
         self, albums: Sequence[Album], count: int, passed_over: Collection[int] = ()
     ) -> list[int]:
         """The shown rows whose answers would teach most."""
-        with self._lock:
-            loaded, space = self._prepared(hurry=True)
-            learned = self.learned
-            ids = tuple(album.id for album in albums)
-            if not (learned and learned.rows is loaded.rows and learned.albums == ids):
-                learned = self._learn(albums, loaded, space)
+        loaded, space, learned = self._last_word(albums)
         answers, settled = answers_of(self._table, albums, nested(albums, learned.inside))
         shown_as = self._table.shown_as()[: len(settled)]
         open_ = (shown_as >= 0) & ~settled.all(axis=1)
@@ -130,13 +138,9 @@ class Learner:
 
     def slips(self, albums: Sequence[Album]) -> dict[int, int]:
         """Answers that look like mistakes, as a row and an album id."""
-        loaded, space = self._prepared(hurry=True)
-        natures, inside = self._natures(albums, loaded, space)
-        answers = answers_of(self._table, albums, nested(albums, inside))[0][loaded.rows]
-        if not (answers == Answer.YES).any():
-            return {}
-        pairs = slips(space, answers, natures, Looking(self.looks, loaded.rows))
-        shown_as = self._table.shown_as()
+        loaded, _, learned = self._last_word(albums)
+        answers = answers_of(self._table, albums, nested(albums, learned.inside))[0][loaded.rows]
+        pairs, shown_as = slips(learned.guesses, answers), self._table.shown_as()
         found = ((int(loaded.rows[i]), albums[column].id) for i, column in pairs)
         return {int(shown_as[row]) if shown_as[row] >= 0 else row: album for row, album in found}
 
@@ -183,7 +187,7 @@ class Learner:
             return loaded, self._space
 
     def _load(self, read: Callable[[StoredVectors], T]) -> tuple[Loaded, T]:
-        self._loaded = self._space = None  # or a large library would be held twice
+        self._loaded = self._space = self._last = None  # or a large library would be held twice
         key, rows = self._analyser.key, self._table.to_learn_from()
         stored = StoredVectors(self._table, self._cache, self._analyser, rows)
         while True:

@@ -12,6 +12,7 @@ from photosorter.learn.albums.answers import Verdict
 from photosorter.library.model.query import EVERYTHING, Query, matching
 from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.table import Mask, PhotoTable, Rows
+from photosorter.store.records import Album
 
 # One long sort would hold the GIL, and freeze the window, for all of its length.
 SORT_AT_ONCE = 2000
@@ -148,10 +149,23 @@ def _cover(sorting: Sorting, album: int, known: Mask, taken: Iterable[int]) -> i
     return int(rows[merit.argmax()]) if len(rows) else None
 
 
-def moved(before: Sorting, after: Sorting) -> int:
+@dataclass(frozen=True)
+class Membership:
+    """As much of a `Sorting` as it takes to tell later what has changed."""
+
+    albums: tuple[Album, ...]
+    inside: Mask
+    """(rows, albums)"""
+
+    @classmethod
+    def of(cls, sorting: Sorting) -> "Membership":
+        return cls(sorting.albums, sorting.verdicts == Verdict.IN)
+
+
+def moved(before: Membership, after: Sorting) -> int:
     """How many photos entered or left an album by guess alone."""
     if before.albums != after.albums:
         return int(after.shown.sum())
-    size = len(before.shown)
-    differs = (before.verdicts == Verdict.IN) != (after.verdicts[:size] == Verdict.IN)
+    size = len(before.inside)
+    differs = before.inside != (after.verdicts[:size] == Verdict.IN)
     return int(((differs & ~after.settled[:size]).any(axis=1) & after.shown[:size]).sum())

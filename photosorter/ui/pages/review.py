@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 
 from photosorter.library.model import views
-from photosorter.library.model.sorting import Sorting
 from photosorter.library.model.views import Kind, View
 from photosorter.ui.pages.answer_bar import AnswerBar, key_icon
 from photosorter.ui.pages.page import Page
@@ -33,7 +32,7 @@ class Review(Page):
         self._returning: list[int] = []
         self._picked: set[int] | None = None
         """The albums ticked so far, while the owner names several."""
-        self._before: deque[Sorting] = deque(maxlen=STILL_ANSWERS)
+        self._before: deque[views.Membership] = deque(maxlen=STILL_ANSWERS)
         self._still = False
         self.status = squeezable(label(role="faint"))
         self.both = button("", self._both, "answer", name=self.tr("In more than one album"))
@@ -102,7 +101,7 @@ class Review(Page):
 
     def _give(self, albums: tuple[int, ...]) -> None:
         if rows := self.targets():
-            self._before.append(self.session.sorting)
+            self._before.append(views.Membership.of(self.session.sorting))
             self.session.edit(lambda e: e.choose(rows, *albums) if albums else e.in_none(rows))
             self._advance()
         self._describe()

@@ -25,7 +25,7 @@ T = TypeVar("T")
 POLL_MS, BACKUP_MS = 2000, 600_000
 # Closer looks are taken in rounds, so that guesses improve as they go and new answers cut in.
 CLOSER_ROUND = 100
-# The search for slips learns twice over, so it waits for a pause in the clicking.
+# The searches for slips and for twins wait for a pause in the clicking.
 QUIET_MS = 700
 
 

@@ -139,11 +139,11 @@ def _break(edges: Numbers, bounds: Places, width: float) -> Places:
     squeeze = (edges[over] - edges[:-1]) * (edges[over - 1] - edges[:-1]) > width**2
     last = np.repeat(bounds[1:], np.diff(bounds))
     all_fit = edges[last] - edges[:-1] <= SHRINK * width
-    ends = np.where(all_fit, last, np.clip(over - squeeze, places + 1, last)).tolist()
-    starts = [0]
-    while starts[-1] < len(ends):
-        starts.append(ends[starts[-1]])
-    return np.array(starts, np.intp)
+    ends = np.where(all_fit, last, np.clip(over - squeeze, places + 1, last)).data
+    starts, start, count = [0], 0, len(places)
+    while start < count:
+        starts.append(start := ends[start])
+    return np.fromiter(starts, np.intp, len(starts))
 
 
 def _share_lines(widths: Numbers, width: float) -> list[float]:

@@ -120,4 +120,4 @@ def test_any_small_input_gives_the_same_valid_result(knows, photos, wishes, leve
     assert np.array_equal(guesses.scores, guessed(again, answers, wishes).scores)
     natures = natures_of(space, answers, wishes)
     assert not answers[questions(space, answers, natures, guesses, 3, ~answers.any(axis=1))].any()
-    assert all(answers[pair] for pair in slips(space, answers, natures))
+    assert all(answers[pair] for pair in slips(guesses, answers))
