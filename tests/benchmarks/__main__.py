@@ -31,6 +31,8 @@ def main():
     parser.add_argument("photos", type=Path)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
+    parser.add_argument("--albums", type=int, default=20, help="how many `scale` has")
+    parser.add_argument("--examples", type=int, default=5, help="how many each of those has")
     parser.add_argument("--count", type=int, help="how many photos `peers` is timed on")
     parser.add_argument("--keep", type=Path, help="keep the large libraries here, for another run")
     arguments = parser.parse_args()

@@ -113,9 +113,11 @@ def race(arguments, work):
     use_places(work)
     sources = spread(arguments.photos, RACED)
     distinct_copies(sources, work / "warm-up", 2)
-    distinct_copies(sources, work / "photos", arguments.count or RACED)
+    photos = distinct_copies(sources, work / "photos", arguments.count or RACED)
     command("scan", work / "warm-up")
     took = {"Photo Sorter": command("scan", work / "photos")}
+    for album, photo in zip(("Cats", "Dogs"), photos, strict=False):
+        command("label", photo, "--album", album)
     sorting = command("sort", work / "photos")
     for peer, side in SIDES.items():
         (model := work / "peer.onnx").write_bytes(vision_tower(side))

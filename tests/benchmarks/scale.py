@@ -13,6 +13,7 @@ import time
 
 import numpy as np
 
+from photosorter.learn.vectors import unit
 from photosorter.library.core import Library
 from photosorter.photos.read import digest
 from photosorter.store.records import Finding
@@ -59,6 +60,24 @@ def build(sources, home, size):
             cache.save(findings)
 
 
+def teach(folder, albums, examples):
+    """Albums besides Cats and Dogs, each from photos like one of the sample, and their looks."""
+    with Library(folder) as library:
+        library.scan()
+        learner, cache, analyser = library.learner, library.cache, library.analyser
+        loaded = learner.loaded()
+        first = [library.table.paths[row].startswith(str(folder / "000000")) for row in loaded.rows]
+        rows, points = loaded.rows[first], unit(loaded.wholes[first])
+        for name in ("Cats", "Dogs"):
+            library.editor.add_album(name)
+        for number in range(albums - 2):
+            nearest = rows[np.argsort(-points @ points[number])[:examples]]
+            library.editor.add_album(f"Album {number}", nearest.tolist())
+        # Closer looks take minutes in a large library, once. Here first looks stand in for them.
+        for each in cache.encoded(analyser.key) - cache.encoded(analyser.closer_key):
+            cache.save_vector(analyser.closer_key, each, cache.vectors(analyser.key, [each])[each])
+
+
 def in_window(part, *folders):
     environment = os.environ | {"STARTED": str(time.time())}
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
@@ -80,6 +99,7 @@ def measure(arguments, home, size, work):
     figures = {"--help, ms": min(command("--help") for _ in range(3)) * 1000}
     figures["label, ms"] = min(command("label", one, "--clear") for _ in range(3)) * 1000
     figures["scan command, unchanged, ms"] = command("scan", folder) * 1000
+    teach(folder, arguments.albums, arguments.examples)
     figures |= in_window("start")
     distinct_copies(sources, work / f"new-{size}", NEW)
     figures |= in_window("new_folder", work / f"new-{size}")

@@ -14,7 +14,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from photosorter.learn.subject.strokes import Stroke
-from photosorter.library.analysis.learning import Learner
 from photosorter.library.model.views import Kind, View
 from photosorter.library.runtime.progress import Phase
 from photosorter.ui.pages.periods import whole_year
@@ -169,8 +168,6 @@ def filter_and_jump(owner):
 
 def library(owner, folder, more, out):
     owner.application.settings.setValue("stack", True)
-    # Closer looks take minutes in a large library, once. These are the times after that.
-    Learner.wanted = property(lambda _: [], lambda *_: None)
     owner.open(folder, settle=False)
     session, grid, workspace = owner.session, owner.grid, owner.window.workspace
     scrollbar = grid.verticalScrollBar()
@@ -198,6 +195,7 @@ def library(owner, folder, more, out):
             timed(lambda view=view: workspace.go(view), lambda: len(grid.rows))
     with stall("filtering and jumping"):
         filter_and_jump(owner)
+    figures["peak memory so far, MiB"] = peak_memory() / 2**20
     workspace.toggle_large()
     step_through(owner.viewer, "the large view", Qt.Key.Key_Right)
     owner.viewer.mark_button.click()
