@@ -1,4 +1,4 @@
-"""How programs name the edit that they save beside an original. All names here are `folded`."""
+"""How programs name the edit that they save beside an original. All names here are `lowered`."""
 
 import re
 import unicodedata
@@ -30,12 +30,12 @@ _PIXEL = re.compile(r"(?:\.[a-z_]+-\d\d)?(?:\.mp)?(?:\.cover)?(?=(?:\.original)?
 _ANY_MARK = re.compile(rf"{_WORDS}|~|_v\d|e\d{{4}}")
 
 
-def folded(name: str) -> str:
+def lowered(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.lower())
 
 
 def stem_of(name: str) -> str:
-    return folded(name.rpartition(".")[0] or name)
+    return lowered(name.rpartition(".")[0] or name)
 
 
 def shot_of(name: str) -> str:

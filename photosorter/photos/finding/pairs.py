@@ -9,7 +9,7 @@ from itertools import chain, filterfalse, permutations, product
 
 from photosorter.photos.finding import headers
 from photosorter.photos.finding.edit_names import (
-    folded,
+    lowered,
     shot_of,
     stem_of,
     without_edit_mark,
@@ -174,6 +174,6 @@ def _clips(videos: list[str], stills: list[str]) -> Iterator[tuple[_Hint, str, s
     for name in videos:
         extension = extension_of(name)
         # PXL_1.MP lies beside PXL_1.MP.jpg.
-        stem = folded(name) if extension == "mp" else stem_of(name).removesuffix("_hevc")
+        stem = lowered(name) if extension == "mp" else stem_of(name).removesuffix("_hevc")
         if extension in ("mov", "mp4", "mp") and stem in stems:
             yield _Hint.CLIP, name, stems[stem]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from photosorter.photos.finding.edit_names import folded, stem_of, without_edit_mark
+from photosorter.photos.finding.edit_names import lowered, stem_of, without_edit_mark
 from photosorter.photos.kinds import extension_of, is_raw
 
 EXTENSIONS = frozenset({"xmp", "json", "aae"})
@@ -36,7 +36,7 @@ class SidecarNames:
         self._takeout: dict[tuple[str, str], str] = {}
         for name in names:
             if extension_of(name) != "json":
-                self._names[folded(name)] = name
+                self._names[lowered(name)] = name
                 continue
             photo, number = _split_number(stem_of(name))
             start, dot, tail = photo.rpartition(".")

@@ -30,7 +30,7 @@ from photosorter.share.destination.earlier_exports import (
     read_contents,
 )
 from photosorter.share.destination.ledger import Entry, Ledger
-from photosorter.share.destination.names import Names, folded
+from photosorter.share.destination.names import Names, clash_key
 from photosorter.share.destination.notices import refusal
 from photosorter.share.destination.recipe import Label
 from photosorter.share.destination.safeguards import Safeguards, set_aside
@@ -153,7 +153,9 @@ class AlbumFolder:
         for temporary, entry in staged:
             target, earlier = locate(self.path, entry.path), self.intact.get(entry.path)
             if not earlier and os.path.lexists(target):  # it may be ours, spelt in another case
-                self.remove(path for path in self.intact if folded(path) == folded(entry.path))
+                self.remove(
+                    path for path in self.intact if clash_key(path) == clash_key(entry.path)
+                )
             if os.path.lexists(target) and not (earlier and self._unedited(earlier)):
                 patiently(temporary.unlink)
                 self.blocked.append(entry)

@@ -57,7 +57,7 @@ def _stem(item: Item) -> str:
     return legal(os.path.splitext(os.path.basename(item.source))[0], "Photo")
 
 
-def folded(name: str) -> str:
+def clash_key(name: str) -> str:
     """Equal for names that some system takes for the same."""
     # Upper case first, since that is how Windows compares: it takes a dotless i for an i.
     return unicodedata.normalize("NFC", name.upper().casefold())
@@ -76,8 +76,8 @@ class Names:
     def claim(self, stem: str, suffix: str = "") -> str:
         """A legal `stem` with its suffix, and "(2)" or more between them where that is taken."""
         name = stem + suffix
-        first = folded(name)
-        while folded(name) in self._taken:
+        first = clash_key(name)
+        while clash_key(name) in self._taken:
             self._tried[first] = count = self._tried.get(first, 1) + 1
             name = f"{stem} ({count}){suffix}"
         self._take(name)
@@ -89,7 +89,7 @@ class Names:
         return self.claim(_stem(item), suffix_of(item, options))
 
     def _take(self, name: str) -> None:
-        self._taken.add(folded(name))
+        self._taken.add(clash_key(name))
         if numbered := _NUMBERED.match(name):
             self._number = max(self._number, int(numbered[1]))
 
