@@ -42,6 +42,7 @@ class ExportContents(QWidget):
         self._hint.setContentsMargins(6, 0, 10, 0)
         panel("page", column(self.tabs, self._hint, self._pages, margin=(10, 4, 0, 0)), self)
         self.tabs.currentChanged.connect(self._show_tab)
+        self.clear()
 
     @property
     def album(self) -> int | None:
@@ -103,7 +104,8 @@ class ExportContents(QWidget):
             preview.insert_rows(len(preview.rows), rows[len(preview.rows) :])  # the focus stays
         else:
             preview.show_rows(rows)
-        preview.placeholder = "" if album is None else self.tr("No photos go from this album.")
+        coming = self.tr("The photos that will go appear here.")
+        preview.placeholder = coming if tab is None else self.tr("No photos go from this album.")
         if album is not None:
             place = self._sorting.column(album)
             preview.album_name = self._sorting.albums[place].name

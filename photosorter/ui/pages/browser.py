@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from photosorter.library.model import views
 from photosorter.library.model.query import EVERYTHING, Query
@@ -37,6 +38,7 @@ from photosorter.ui.widgets.scrubber import Scrubber
 
 SMALLEST, USUAL, LARGEST = 90, 165, 380
 MOST_SIMILAR = 200
+AROUND_TOOLS = 50  # margins and gaps
 
 
 class Browser(Page):
@@ -83,11 +85,13 @@ class Browser(Page):
             button(self.tr("Why?"), self.why_toggled.emit, "quiet"),
             button(self.tr("Export…"), self.exported.emit, "primary"),
         )
-        size = label(self.tr("Size"), "faint")
-        tools = row(self.filters, None, self.order, 4, size, self.zoom)
+        self._size = panel("", row(4, label(self.tr("Size"), "faint"), self.zoom))
+        tools = row(self.filters, None, self.order, self._size)
         top = column(header, tools, self.hint, margin=(3, 0, 16, 0))
         panel("page", column(top, self.grid, margin=(15, 12, 0, 0), gap=4), self)
         self.filters.changed.connect(self._show_again)
+        for changed in (self.filters.changed, contents.changed):
+            changed.connect(self._fit_tools, Qt.ConnectionType.QueuedConnection)
         self.search.refined.connect(self._refine)
         self.search.left.connect(self.grid.setFocus)
         session.searching.reported.connect(self._describe)
@@ -104,6 +108,14 @@ class Browser(Page):
         session.scanning.advanced.connect(self._check_dates)
         session.bursts_found.connect(self._stack_if_free)
         session.scanning.reported.connect(self._describe)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tools()
+
+    def _fit_tools(self) -> None:
+        """The filters' names need the room more than a slider that the View menu repeats."""
+        needed = sum(each.sizeHint().width() for each in (self.filters, self.order, self._size))
+        self._size.setVisible(self.width() >= needed + AROUND_TOOLS)
 
     @property
     def stacking(self) -> bool:

@@ -236,3 +236,10 @@ def test_it_reopens_on_the_last_library_and_says_what_is_new(owner, root, photos
     owner.window.open_folders([])
     start_again()
     assert owner.window.welcome.isVisible()
+
+
+def test_in_a_narrow_window_the_size_slider_makes_room_for_the_filters(owner):
+    for width, shown in ((2000, True), (owner.window.minimumSizeHint().width(), False)):
+        owner.window.resize(width, 700)
+        wait(lambda shown=shown: owner.browser.zoom.isVisible() == shown)
+    assert owner.browser.filters.dates.isVisible()
