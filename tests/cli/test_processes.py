@@ -15,13 +15,14 @@ from tests.benchmarks import faults
 from tests.conftest import MODELS
 from tests.library.owner import run, save
 
-# A socket is refused, as well as noted, so that even a failing test sends nothing.
+# A socket is refused, as well as noted, so that even a failing test sends nothing. Asking for
+# the computer's own name opens none, and `platform.system()` does that on Windows.
 WATCHED = """
 import contextlib, json, sys
 sockets = []
 
 def watch(event, details):
-    if event.startswith("socket."):
+    if event.startswith("socket.") and event != "socket.gethostname":
         sockets.append(event)
         raise OSError("no network in this test")
 
