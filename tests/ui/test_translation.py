@@ -3,10 +3,10 @@
 import ast
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import PySide6
 import pytest
 from PySide6.QtCore import QLocale
 
@@ -18,7 +18,7 @@ PACKAGE = Path(photosorter.__file__).parent
 
 
 def tool(name, *arguments):
-    program = shutil.which(f"pyside6-{name}", path=Path(sys.executable).parent)
+    program = shutil.which(name, path=Path(PySide6.__file__).parent)
     subprocess.run([program, *arguments], check=True, capture_output=True)
 
 

@@ -217,8 +217,10 @@ class AlbumFolder:
 
 
 def _rename_folder(folder: Path, target: Path) -> Path:
-    # The same folder is there already when only letter case changes, on Windows and macOS.
-    if os.path.lexists(target) and not (target.exists() and target.samefile(folder)):
+    # Only letter case changes, on a drive that ignores it. Some would take that for no change.
+    if target.exists() and target.samefile(folder):
+        folder = patiently(folder.rename, folder.with_name(f"renaming {secrets.token_hex(4)}"))
+    if os.path.lexists(target):
         raise refusal(
             target.parent,
             Message.tr("{name} has appeared there meanwhile; export again", name=target.name),

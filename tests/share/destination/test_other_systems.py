@@ -44,8 +44,7 @@ def test_an_album_renamed_only_in_case_keeps_its_zip_and_book(studio, monkeypatc
         spell_like(monkeypatch, str.casefold, str)
     studio.export(album(photos, name="cats"), zip=True, book=True)
     assert studio.export(album(photos, name="Cats"), zip=True, book=True).warnings == []
-    # Wine, unlike Windows, does nothing when a rename changes only the case.
-    assert set(os.listdir(studio.out)) - {"Cats", "cats"} == {"Cats.pdf", "Cats.zip"}
+    assert set(os.listdir(studio.out)) == {"Cats", "Cats.pdf", "Cats.zip"}
     assert set(members(studio.out / "Cats.zip")) == {"Cats/a.jpg", "Cats/b.jpg"}
 
 

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QScrollBar,
+    QTableView,
     QWidget,
 )
 
@@ -46,7 +47,8 @@ def test_without_the_download_nothing_switches_until_the_owner_says(offline):
     assert "far more examples" in offline.dialog().text()
     assert offline.session.library.analyser.method.name == "network"
     offline.choose("Use the codebook")
-    assert offline.session.library.analyser.method.name == "codebook"
+    wait(lambda: offline.session.library.analyser.method.name == "codebook")
+    offline.settle()
     assert offline.session.sorting.judged.sum() == 6
 
 
@@ -183,6 +185,7 @@ def test_every_control_has_an_accessible_name(taught):
         for widget in taught.window.findChildren(QWidget)
         if isinstance(widget, kinds)
         and not isinstance(widget, QScrollBar | QHeaderView)
+        and not isinstance(widget.parent(), QTableView)  # its corner, which is never shown
         and not widget.objectName().startswith(("qt_", "Scroll"))
         and (widget.window() is taught.window or isinstance(widget.window(), QDialog))
     ]

@@ -1,5 +1,6 @@
 """The window while folders are scanned, change, and go away."""
 
+import os
 import shutil
 
 from photosorter.library.runtime.progress import Phase
@@ -56,12 +57,13 @@ def test_two_folders_are_one_library_and_an_unplugged_one_says_so(owner, tmp_pat
 
 
 def test_skipped_files_are_listed_with_their_reasons(driver, folder):
-    (folder / "<i>page.jpg").write_text("<html>")
+    name = "&amp;page.jpg" if os.name == "nt" else "<i>page.jpg"
+    (folder / name).write_text("<html>")
     (folder / "film.mp4").write_text("film")
     driver.open(folder)
     driver.go("Skipped")
     item = driver.skipped.files.topLevelItem(0)
-    assert (driver.skipped.files.topLevelItemCount(), item.text(0)) == (2, "<i>page.jpg")
+    assert (driver.skipped.files.topLevelItemCount(), item.text(0)) == (2, name)
     assert item.text(1)
     assert driver.skipped.files.topLevelItem(1).text(1) == "not a video in a known format"
 
