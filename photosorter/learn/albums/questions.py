@@ -32,7 +32,7 @@ def questions(
     free = space.one_a_shot(allowed & ~spent)
     if not len(free):
         return []
-    wrong, sizes = _mistakes(space, answers, natures, guesses, free)
+    wrong, sizes, things = _mistakes(space, answers, natures, guesses, free)
     each = max(TUNING.compared, count) // len(wrong) + 1
     best = np.unique([_highest(topic, each) for topic in wrong])
     rows, wrong = free[best], wrong[:, best]
@@ -42,8 +42,14 @@ def questions(
     fresh = 1 - nearness(space.points[rows], known).max(axis=1, initial=0)
     chosen: list[int] = []
     for _ in range(min(count, len(rows))):
+        around = wrong @ near
         # One mistake matters more in a small album.
-        worth = fresh * np.sqrt(wrong * (wrong @ near)) / np.sqrt(sizes)[:, None]
+        scale = fresh / np.sqrt(sizes)[:, None]
+        worth = scale * np.sqrt(wrong * around)
+        # A thing's look-alikes are wrong all together, and each can seem safe by itself: all the
+        # bicycles among Motorbikes. There only the crowd counts, within the things' usual share.
+        if (crowds := (scale * around)[things]).any():
+            worth[things] = crowds * (worth[things].max() / crowds.max())
         worth[:, chosen] = -1
         pick = int(worth.sum(axis=0).argmax())
         chosen.append(pick)
@@ -54,8 +60,9 @@ def questions(
 
 def _mistakes(
     space: Space, answers: NDArray[np.int8], natures: Sequence[Nature], guesses: Guesses, free: Rows
-) -> tuple[Floats, Floats]:
-    """For each topic: the cost to be expected of each free row's guess, and the topic's size.
+) -> tuple[Floats, Floats, Rows]:
+    """For each topic: the cost to be expected of each free row's guess, and the topic's size. Then
+    which topics are things.
 
     The topics are the albums that have guesses and, while one has none, the search for examples.
     """
@@ -69,12 +76,13 @@ def _mistakes(
             of_kind = space.known[:, heads].max(axis=1) > TUNING.sure
             if not (answers[of_kind, album] < 0).any():
                 wrong[topic, of_kind[free] & (odds[topic] < TUNING.unsure)] = 1
+    things = np.flatnonzero(np.array([each.scope is Scope.THING for each in natures])[guessed])
     sizes = (guesses.scores[:, guessed] > 0.5).sum(axis=0) + TUNING.neighbours
     if not (len(guessed) and guessed.all()):
         # Falling ever so slightly, so that the candidates are the first rows: a fair sample.
         wrong = np.vstack([wrong, np.linspace(0.5, 0.499, len(free))])
         sizes = np.append(sizes, TUNING.compared * (1 + answers.any(axis=1).sum()))
-    return np.asarray(wrong, np.float32), sizes.astype(np.float32)
+    return np.asarray(wrong, np.float32), sizes.astype(np.float32), things
 
 
 def _highest(values: Floats, count: int) -> Rows:
