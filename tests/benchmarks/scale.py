@@ -98,8 +98,9 @@ def measure(arguments, home, size, work):
     one = next((folder / "000000").iterdir())
     figures = {"--help, ms": min(command("--help") for _ in range(3)) * 1000}
     figures["label, ms"] = min(command("label", one, "--clear") for _ in range(3)) * 1000
-    figures["scan command, unchanged, ms"] = command("scan", folder) * 1000
     teach(folder, arguments.albums, arguments.examples)
+    in_window("warm_up", folder)  # brings the libraries and the vectors into the disk cache
+    figures["scan command, unchanged, ms"] = command("scan", folder) * 1000
     figures |= in_window("start")
     distinct_copies(sources, work / f"new-{size}", NEW)
     figures |= in_window("new_folder", work / f"new-{size}")

@@ -84,6 +84,10 @@ def start(owner):
     figures["start to a usable window, ms"] = since_start()
 
 
+def warm_up(owner, folder):
+    owner.open(folder)
+
+
 def new_folder(owner, folder):
     owner.open(settle=False)
     spend(0.5)
@@ -192,7 +196,7 @@ def library(owner, folder, more, out):
         grid.clearSelection()
     with stall("changing view"):
         for view in (View(Kind.ALBUM, 1), View(Kind.NO_ALBUM), View(Kind.ALL)):
-            timed(lambda view=view: workspace.go(view), lambda: len(grid.rows))
+            timed(partial(workspace.go, view), lambda: grid.belongs is not None)
     with stall("filtering and jumping"):
         filter_and_jump(owner)
     figures["peak memory so far, MiB"] = peak_memory() / 2**20
@@ -238,9 +242,8 @@ def main():
     app = QApplication(["photosorter"])
     prepare(app)
     owner = Driver(app)
-    {"start": start, "new_folder": new_folder, "library": library}[sys.argv[1]](
-        owner, *sys.argv[2:]
-    )
+    parts = {part.__name__: part for part in (warm_up, start, new_folder, library)}
+    parts[sys.argv[1]](owner, *sys.argv[2:])
     owner.application.close(wait=False)
     print(json.dumps(figures), flush=True)
     os._exit(0)

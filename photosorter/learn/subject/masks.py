@@ -1,7 +1,7 @@
 """Where an album's subject is in a photo: a window operator over the network's patches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -41,7 +41,7 @@ class Subject:
         present = (chance > LEAST_CHANCE) & (odds * (1 - blank) > ABOVE_BLANK * blank)
         if np.count_nonzero(present) < 2 or present.all():
             return chance
-        seen = _steadied(photo)
+        seen = unit(_extracted(photo))
         sides = (chance**4 * present, 1 - chance)
         leaning = lean(seen, *(np.tensordot(side / side.sum(), seen) for side in sides))
         odds *= np.exp(OWN_CONTRAST * leaning.clip(-2, 2))
@@ -64,15 +64,18 @@ def learn_subject(
     photos = [unit(patches) for patches in (*brushed, *plain, *outside)]
     marks = [_paint(strokes, *patches.shape[:2]) for patches, strokes in marked]
     marks += [np.zeros(photo.shape[:2], np.int8) for photo in photos[len(marked) :]]
-    seen = [_steadied(photo) for photo in photos]
+    extracted = [_extracted(photo) for photo in photos]
+    seen = [unit(each) for each in extracted]
     labels = outline(seen[:count], marks[:count], seen[count:])
     if labels is None or not all(any(side in label for label in labels) for side in (1, -1)):
         return None
     pairs = (
         Pair(photo, (label > 0).astype(np.uint32), np.where(mark, BRUSHED, label != 0))
-        for photo, label, mark in zip(photos, labels, marks, strict=True)
+        for photo, label, mark in zip(extracted, labels, marks, strict=True)
     )
-    return Subject(train(pairs, WINDOW, centre_and_surround, partial(logistic, freedom=FREEDOM)))
+    # The windows are read already. Sampling them whole would take nine times the memory.
+    trained = train(pairs, Window(1, 1), centre_and_surround, partial(logistic, freedom=FREEDOM))
+    return Subject(replace(trained, window=WINDOW))
 
 
 def _paint(strokes: Sequence[Stroke], rows: int, columns: int) -> Marks:
@@ -92,6 +95,6 @@ def _paint(strokes: Sequence[Stroke], rows: int, columns: int) -> Marks:
     return marks
 
 
-def _steadied(photo: Floats) -> Floats:
+def _extracted(photo: Floats) -> Floats:
     """The photo as the operator's classifier will see it."""
-    return unit(np.stack([centre_and_surround(row) for row in WINDOW.views(photo)]))
+    return np.stack([centre_and_surround(row) for row in WINDOW.views(photo)])
