@@ -87,6 +87,7 @@ class Browser(Page):
         )
         self._size = panel("", row(4, label(self.tr("Size"), "faint"), self.zoom))
         tools = row(self.filters, None, self.order, self._size)
+        tools.setStretch(1, 1)
         top = column(header, tools, self.hint, margin=(3, 0, 16, 0))
         panel("page", column(top, self.grid, margin=(15, 12, 0, 0), gap=4), self)
         self.filters.changed.connect(self._show_again)
